@@ -1,0 +1,1 @@
+"""Fresh, budgeted context for coding models."""

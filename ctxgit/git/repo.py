@@ -1,0 +1,79 @@
+"""Finding a repository and running git in it."""
+
+import os
+import subprocess
+from typing import NamedTuple
+
+from ctxgit.errors import CtxError
+
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",  # never take git's index lock
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",  # the same, for a git too old for the line above
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+
+
+class GitError(CtxError):
+    """Git refused a command."""
+
+
+class Job:
+    """A git command that runs while we do something else."""
+
+    def __init__(self, folder: str, arguments: tuple[str, ...]) -> None:
+        self._name = arguments[0]
+        try:
+            self._process = subprocess.Popen(
+                ("git", *arguments),
+                cwd=folder,
+                env=os.environ | _ENVIRONMENT,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        except FileNotFoundError as error:
+            raise CtxError(f"can't run git: {error.filename} was not found; check your PATH") from None
+
+    def output(self, stdin: bytes = b"", *, check: bool = True) -> bytes:
+        """Wait for the command. Without `check`, a failure gives what it printed until then."""
+        stdout, stderr = self._process.communicate(stdin)
+        if check and self._process.returncode:
+            lines = stderr.decode(errors="replace").splitlines() or ["no message"]
+            cause = next((line for line in lines if line.startswith("fatal: ")), lines[-1])
+            raise GitError(f"git {self._name} failed: {cause.removeprefix('fatal: ')}")
+        return stdout
+
+
+class Repo(NamedTuple):
+    """One worktree of a repository. Its folders are absolute paths."""
+
+    root: str
+    git_dir: str  # this worktree's own
+    common_dir: str  # shared by all worktrees
+
+    @property
+    def ctx_dir(self) -> str:
+        return os.path.join(self.common_dir, "ctx")
+
+    def start(self, *arguments: str) -> Job:
+        return Job(self.root, arguments)
+
+    def git(self, *arguments: str, stdin: bytes = b"", check: bool = True) -> bytes:
+        return self.start(*arguments).output(stdin, check=check)
+
+
+def find_repo(folder: str = ".") -> Repo:
+    query = ("rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir")
+    try:
+        answer = Job(folder, query).output()
+    except GitError as error:
+        raise CtxError(f"{error}; run git ctx inside a git work tree") from None
+    root, git_dir, common_dir = os.fsdecode(answer).rstrip("\n").split("\n")
+    return Repo(root, git_dir, common_dir)
+
+
+def split_z(output: bytes) -> list[str]:
+    """The fields of a command's `-z` output."""
+    return os.fsdecode(output).split("\0")[:-1]

@@ -1,0 +1,1 @@
+"""Facts to edges, with no I/O."""

@@ -1,0 +1,1 @@
+"""What changed: in recent commits, and since the last one."""

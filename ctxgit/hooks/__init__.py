@@ -1,0 +1,1 @@
+"""Installing git hooks, and the worker that they start."""

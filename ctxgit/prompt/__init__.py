@@ -1,0 +1,1 @@
+"""Choosing, packing and rendering the context for a task."""

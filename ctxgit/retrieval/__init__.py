@@ -1,0 +1,1 @@
+"""Ranking files and symbols for a query."""

@@ -1,0 +1,1 @@
+"""Text without a language: decoding, search terms, tokens, secrets and line diffs."""
