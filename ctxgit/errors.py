@@ -1,6 +1,7 @@
 """How ctxgit tells its user about a problem."""
 
 import sys
+from collections.abc import Iterable
 
 
 class CtxError(Exception):
@@ -9,3 +10,16 @@ class CtxError(Exception):
 
 def notice(message: str) -> None:
     print(f"git ctx: {message}", file=sys.stderr)
+
+
+def nearest(word: str, choices: Iterable[str], count: int = 1) -> list[str]:
+    from difflib import get_close_matches
+
+    by_lower = {choice.lower(): choice for choice in sorted(choices)}
+    return [by_lower[match] for match in get_close_matches(word.lower(), by_lower, count)]
+
+
+def did_you_mean(word: str, choices: Iterable[str], count: int = 1) -> str:
+    """The end of an error message; empty when nothing is near."""
+    matches = nearest(word, choices, count)
+    return f"; did you mean {' or '.join(matches)}?" if matches else ""

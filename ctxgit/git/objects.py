@@ -1,0 +1,120 @@
+"""Branches, commits and blobs."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ctxgit.errors import CtxError
+from ctxgit.git.repo import Job, Repo, split_z
+from ctxgit.git.worktree import MAX_FILE_BYTES
+
+_RAW_DIFF = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", f"-O{os.devnull}")
+
+
+class FileChange(NamedTuple):
+    """Blob ids. A side that is absent, or is a link or a submodule, has None."""
+
+    path: str
+    old: str | None
+    new: str | None
+
+
+class Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    date: str
+    subject: str
+    changes: list[FileChange]
+
+
+def current_branch(repo: Repo) -> str:
+    """The full name of the branch; empty on a detached HEAD."""
+    return repo.git("symbolic-ref", "-q", "HEAD", check=False).decode(errors="replace").strip()
+
+
+def branches(repo: Repo) -> list[str]:
+    return repo.git("for-each-ref", "--format=%(refname)", "refs/heads").decode(errors="replace").split("\n")
+
+
+def merge_base(repo: Repo, revision: str) -> str:
+    found = repo.git("merge-base", "--end-of-options", revision, "HEAD", check=False).decode().strip()
+    if not found:
+        raise CtxError(
+            f"{revision!r} is no revision with an ancestor in common with HEAD; name a branch or commit"
+        )
+    return found
+
+
+def start_log(repo: Repo, count: int) -> Job:
+    return repo.start(
+        *("-c", "log.showRoot=false", "log", f"--max-count={count}", "--no-merges", *_RAW_DIFF),
+        *("--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8"),
+        *("--format=%x01%H%x00%P%x00%as%x00%s", "HEAD", "--"),
+    )
+
+
+def read_log(log: Job) -> list[Commit]:
+    """Newest first. A root, or the boundary of a shallow clone, has no changes."""
+    commits: list[Commit] = []
+    # Failure means no commit yet, or trees that a partial clone lacks: what came before it still holds.
+    fields = iter(split_z(log.output(check=False)))
+    for field in fields:
+        if field.startswith("\x01"):
+            parents, date, subject = next(fields), next(fields), next(fields)
+            commits.append(Commit(field[1:], parents.split(), date, subject, []))
+        else:
+            commits[-1].changes.append(_file_change(field, next(fields)))
+    return commits
+
+
+def changes_between(repo: Repo, old: str, new: str) -> list[FileChange]:
+    fields = iter(split_z(repo.git("diff-tree", "-r", *_RAW_DIFF, old, new)))
+    return [_file_change(field, next(fields)) for field in fields]
+
+
+def _file_change(raw: str, path: str) -> FileChange:
+    old_mode, new_mode, old, new, _ = raw.lstrip("\n:").split()
+    return FileChange(path, _file_blob(old_mode, old), _file_blob(new_mode, new))
+
+
+def _file_blob(mode: str, blob: str) -> str | None:
+    return blob if mode.startswith("100") else None
+
+
+def uncommitted(repo: Repo) -> dict[str, str | None]:
+    """Each path that is edited, staged or untracked, with its blob in HEAD."""
+    options = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
+    blobs: dict[str, str | None] = {}
+    for entry in split_z(repo.git("status", *options)):
+        if entry.startswith("1 "):
+            fields = entry.split(" ", 8)
+            blobs[fields[8]] = _file_blob(fields[3], fields[6])
+        elif entry.startswith("u "):  # mid-merge, HEAD's side is stage 2
+            fields = entry.split(" ", 10)
+            blobs[fields[10]] = _file_blob(fields[4], fields[8])
+        elif entry.startswith("? "):
+            blobs.setdefault(entry[2:], None)
+    return blobs
+
+
+def read_blobs(repo: Repo, ids: Iterable[str]) -> dict[str, bytes]:
+    """Leaves out blobs that are too large to index, and those that a partial clone hasn't fetched."""
+    return dict(_read_blobs(repo, list(dict.fromkeys(ids))))
+
+
+def _read_blobs(repo: Repo, ids: list[str]) -> Iterator[tuple[str, bytes]]:
+    while ids:
+        output = repo.git(
+            "cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in ids).encode(), check=False
+        )
+        position = answered = 0
+        while (end := output.find(b"\n", position)) >= 0:
+            blob, *details = output[position:end].decode().split()
+            position = end + 1
+            answered += 1
+            if details != ["missing"]:
+                size = int(details[1])
+                if size <= MAX_FILE_BYTES:
+                    yield blob, output[position : position + size]
+                position += size + 1
+        ids = ids[answered + 1 :]  # some versions of git die at a blob that they may not fetch

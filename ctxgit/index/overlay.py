@@ -1,0 +1,110 @@
+"""A view as it would be if some files had other contents. The stored view is not touched.
+
+An update is an overlay that is then stored, so there is one piece of logic for what must be relinked.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from ctxgit.graph.linker import Linker, Links, Uses
+from ctxgit.graph.lookups import Lookup, entry_lookup, provider_lookup
+from ctxgit.index.facts import Facts, content_key, parse_file
+from ctxgit.index.tree import Tree
+from ctxgit.index.view import View, find_facts, stored_facts
+from ctxgit.languages import language_name, load_language
+from ctxgit.text.decode import decode, split_lines
+
+
+class Overlay(Tree):
+    def __init__(self, base: View, changes: Mapping[str, Facts | None]) -> None:
+        """None removes a file."""
+        added = {path for path, facts in changes.items() if facts}
+        super().__init__(set(base.paths).difference(changes) | added)
+        self.base = base
+        self.changes = changes
+        self._contents: Mapping[str, bytes | None] = {}
+        self._linker = Linker(self)
+        self._linked: dict[str, dict[str, Uses]] = {}
+
+    @classmethod
+    def of_contents(cls, base: View, contents: Mapping[str, bytes | None]) -> "Overlay":
+        changes = {
+            path: None if data is None else _facts(base, path, data) for path, data in contents.items()
+        }
+        overlay = cls(base, changes)
+        overlay._contents = contents
+        return overlay
+
+    def facts(self, path: str) -> Facts:
+        return self.changes.get(path) or self.base.facts(path)
+
+    def lines(self, path: str) -> list[str]:
+        data = self._contents.get(path)
+        return self.base.lines(path) if data is None else split_lines(decode(data) or "")
+
+    @cached_property
+    def provided(self) -> dict[tuple[str, str], list[str]]:
+        """What the changed files provide now."""
+        provided: dict[tuple[str, str], list[str]] = {}
+        for path in self.changes:
+            for pair in _provided_by(self, path):
+                provided.setdefault(pair, []).append(path)
+        return provided
+
+    def providers(self, namespace: str, name: str) -> Sequence[str]:
+        stored = self.base.providers(namespace, name) if self.base.paths else ()
+        kept = [path for path in stored if path not in self.changes]
+        return sorted(kept + self.provided.get((namespace, name), []))
+
+    @cached_property
+    def stale(self) -> set[str]:
+        """The files whose edges may differ from the base's: the changed ones, and those they answer anew."""
+        everything_changed = all(path in self.changes for path in self.base.paths)
+        askers = set() if everything_changed else self.base.askers(self._changed_lookups())
+        return {path for path in askers.union(self.changes) if path in self.paths}
+
+    def _changed_lookups(self) -> Iterator[Lookup]:
+        for path in self.changes:
+            old, new = self.base.bindings(path), self.bindings(path)
+            yield from ((path, key) for key in old.keys() | new.keys() if old.get(key) != new.get(key))
+            for pair in _provided_by(self.base, path) ^ _provided_by(self, path):
+                yield provider_lookup(*pair)
+            if self.base.exists(path) != self.exists(path):
+                yield entry_lookup(path)
+                folder = path.rpartition("/")[0]
+                while folder and self.base.has_folder(folder) != self.has_folder(folder):
+                    yield entry_lookup(folder, is_folder=True)
+                    folder = folder.rpartition("/")[0]
+
+    def link(self, path: str) -> Links:
+        return self._linker.link(path, *self.facts(path).references())
+
+    def uses_from(self, path: str) -> dict[str, Uses]:
+        if path not in self.stale:
+            return self.base.uses_from(path)
+        if path not in self._linked:
+            self._linked[path] = self.link(path).uses
+        return self._linked[path]
+
+    def uses_of(self, path: str) -> dict[str, Uses]:
+        stored = self.base.uses_of(path) if self.base.exists(path) else {}
+        kept = {
+            source: uses
+            for source, uses in stored.items()
+            if source in self.paths and source not in self.stale
+        }
+        return kept | {source: uses for source in self.stale if (uses := self.uses_from(source).get(path))}
+
+
+def _facts(base: View, path: str, data: bytes) -> Facts | None:
+    if known := find_facts(base.db, content_key(path, data)):
+        facts_id, skipped = known
+        return None if skipped else stored_facts(base.db, facts_id)
+    parts = parse_file(path, data)
+    return None if isinstance(parts, str) else Facts(parts.__getitem__)
+
+
+def _provided_by(tree: Tree, path: str) -> set[tuple[str, str]]:
+    if not tree.exists(path):
+        return set()
+    return set(load_language(language_name(path)).modules.provides(path, tree.bindings(path)))

@@ -1,0 +1,141 @@
+"""The SQLite file in .git/ctx: its tables, and opening it. It is a cache, so nothing in it is migrated."""
+
+import os
+import sqlite3
+import zlib
+from contextlib import suppress
+from functools import cache
+
+from ctxgit.errors import notice
+
+_TABLES = {
+    # Shared by all branches and worktrees. `released` orders the rows that no view uses.
+    "facts": "(id INTEGER PRIMARY KEY, key BLOB UNIQUE, skipped TEXT, size INT, released INT)",
+    "parts": "(id INTEGER PRIMARY KEY, data BLOB)",
+    "visits": "(branch TEXT UNIQUE, facts BLOB)",
+    # One view for each worktree; the other tables hang from it.
+    "views": "(id INTEGER PRIMARY KEY, name BLOB UNIQUE, branch TEXT)",
+    "files": "(id INTEGER PRIMARY KEY, view INT, path BLOB, stamp INT, facts INT, length INT, skipped TEXT)",
+    "postings": "(id INTEGER PRIMARY KEY, files BLOB)",
+    "providers": "(name INT, file INT, PRIMARY KEY (name, file)) WITHOUT ROWID",
+    "links": "(file INT, target INT, uses BLOB, PRIMARY KEY (file, target))",
+    "lookups": "(file INT, topic INT, names BLOB, PRIMARY KEY (file, topic)) WITHOUT ROWID",
+}
+_INDEXES = {
+    "facts_unused": "facts (released) WHERE released IS NOT NULL",
+    "files_by_view": "files (view)",
+    "files_by_facts": "files (facts)",
+    "providers_by_file": "providers (file)",
+    "links_by_target": "links (target)",
+    "lookups_by_topic": "lookups (topic)",
+}
+_SUFFIXES = ("", "-wal", "-shm")
+_LOCK_WAIT_SECONDS = 1800  # another process may be in the middle of a very large cold build
+
+
+class Damaged(Exception):
+    """The index holds something that ctxgit did not write."""
+
+
+def is_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return isinstance(error, Damaged | zlib.error) or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_read_only(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+
+
+def index_path(ctx_dir: str) -> str:
+    return os.path.join(ctx_dir, "index.db")
+
+
+def size_on_disk(ctx_dir: str) -> int:
+    size = 0
+    for suffix in ("", "-wal"):
+        with suppress(FileNotFoundError):
+            size += os.path.getsize(index_path(ctx_dir) + suffix)
+    return size
+
+
+def delete_index(ctx_dir: str) -> None:
+    for suffix in reversed(_SUFFIXES):
+        with suppress(FileNotFoundError):
+            os.unlink(index_path(ctx_dir) + suffix)
+
+
+@cache
+def version() -> int:
+    """A checksum of the code that decides what is stored, so that no upgrade can leave stale facts."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    paths = ["model.py", "text/decode.py", "text/terms.py"]
+    for folder in ("languages", "graph", "index"):
+        paths += sorted(
+            f"{folder}/{name}" for name in os.listdir(f"{package}/{folder}") if name.endswith(".py")
+        )
+    checksum = 0
+    for path in paths:
+        with open(f"{package}/{path}", "rb") as file:
+            checksum = zlib.crc32(file.read(), checksum)
+    return checksum >> 1 or 1
+
+
+def connect(ctx_dir: str) -> sqlite3.Connection:
+    with suppress(OSError):  # SQLite then says that it can't open the file
+        os.makedirs(ctx_dir, exist_ok=True)
+    db = sqlite3.connect(index_path(ctx_dir), timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
+    db.execute("PRAGMA synchronous = NORMAL")
+    return db
+
+
+def copy_to_memory(ctx_dir: str) -> sqlite3.Connection:
+    """For a .git folder that can't be written: starts from whatever can be read there."""
+    db = sqlite3.connect(":memory:", isolation_level=None)
+    with suppress(OSError, sqlite3.Error), open(index_path(ctx_dir), "rb") as file:
+        image = bytearray(file.read())
+        image[18:20] = b"\1\1"  # the header's mark of WAL mode, which a database in memory can't have
+        copy = sqlite3.connect(":memory:", isolation_level=None)
+        copy.deserialize(image)
+        if copy.execute("PRAGMA quick_check").fetchone() == ("ok",):
+            db = copy
+    return db
+
+
+def is_current(db: sqlite3.Connection) -> bool:
+    return _stored_version(db) == version()
+
+
+def _stored_version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def begin_writing(db: sqlite3.Connection, *, from_scratch: bool = False) -> None:
+    """Wait for the one write lock, and leave the tables in this version's form."""
+    if not _stored_version(db):
+        _prepare_file(db)
+    db.execute("PRAGMA cache_size = -16000")
+    db.execute("BEGIN IMMEDIATE")
+    if is_current(db) and not from_scratch:
+        return
+    if _stored_version(db) and not from_scratch:
+        notice("the index is from another version of ctxgit; rebuilding it")
+    for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+        db.execute(f'DROP TABLE "{table}"')
+    for name, columns in _TABLES.items():
+        db.execute(f"CREATE TABLE {name} {columns}")
+    for name, columns in _INDEXES.items():
+        db.execute(f"CREATE INDEX {name} ON {columns}")
+    db.execute(f"PRAGMA user_version = {version()}")
+
+
+def _prepare_file(db: sqlite3.Connection) -> None:
+    while db.execute("PRAGMA journal_mode").fetchone()[0] not in ("wal", "memory"):
+        try:
+            db.execute("PRAGMA auto_vacuum = FULL")
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # When several processes create the file at once, SQLite refuses all but one without waiting.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise

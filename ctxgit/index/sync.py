@@ -1,0 +1,158 @@
+"""The way into the index. Every read goes through here, so none is ever stale."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from contextlib import closing
+from typing import NamedTuple, TypeVar
+
+from ctxgit.config import Settings, load_settings
+from ctxgit.errors import CtxError, notice
+from ctxgit.git.repo import Repo
+from ctxgit.git.worktree import UNSETTLED, stamp_files, start_listing
+from ctxgit.index import store
+from ctxgit.index.retention import prune
+from ctxgit.index.update import Update, Work, is_unchanged, read_content
+from ctxgit.index.view import EditedMeanwhile, View, short_hash
+
+T = TypeVar("T")
+
+_ATTEMPTS = 6
+
+
+class Synced(NamedTuple):
+    view: View
+    settings: Settings
+    work: Work
+
+
+class IndexReport(NamedTuple):
+    files: int
+    parsed: int
+    relinked: int
+    skipped: list[tuple[str, str]]
+
+
+class IndexState(NamedTuple):
+    built: bool
+    behind: int  # files
+    files: int
+    size: int
+    skipped: list[tuple[str, str]]
+
+
+def refresh(repo: Repo, *, rebuild: bool = False) -> IndexReport:
+    def report(synced: Synced) -> IndexReport:
+        return IndexReport(len(synced.view.paths), *synced.work, synced.view.skipped())
+
+    return read_fresh(repo, report, must_store=True, rebuild=rebuild)
+
+
+def read_fresh(
+    repo: Repo, read: Callable[[Synced], T], *, must_store: bool = False, rebuild: bool = False
+) -> T:
+    """Bring the view up to date, then `read` it. That runs again if a file or the index changes under it."""
+    connect = store.connect
+    problem = ""
+    for _ in range(_ATTEMPTS):
+        identity = _identity(repo)
+        try:
+            with closing(connect(repo.ctx_dir)) as db:
+                return read(_sync(db, repo, must_store, rebuild))
+        except EditedMeanwhile as path:
+            problem = f"{path} keeps changing while it is read; try again when it is still"
+        except Exception as error:
+            problem = (
+                f"can't write the index in {repo.ctx_dir}: {error}; check the disk's space and permissions"
+            )
+            if store.is_damage(error) and _discard(repo, identity):
+                continue
+            if store.is_read_only(error) and not must_store:
+                notice("the index can't be written, so it is updated in memory for this answer")
+                connect = store.copy_to_memory
+            elif not isinstance(error, sqlite3.OperationalError) and not store.is_damage(error):
+                raise
+            elif identity == _identity(repo):  # else another process replaced the file while we had it open
+                break
+    raise CtxError(problem)
+
+
+def _identity(repo: Repo) -> int | None:
+    try:
+        return os.stat(store.index_path(repo.ctx_dir)).st_ino
+    except OSError:
+        return None
+
+
+def _discard(repo: Repo, identity: int | None) -> bool:
+    if identity == _identity(repo):  # else another process has already started a new one
+        try:
+            store.delete_index(repo.ctx_dir)
+        except OSError:
+            return False
+        notice("the index was damaged; rebuilding it")
+    return True
+
+
+class _Scan(NamedTuple):
+    view: View
+    settings: Settings
+    stamps: dict[str, int]
+    suspects: list[str]
+
+
+def _scan(db: sqlite3.Connection, repo: Repo) -> _Scan:
+    listing = start_listing(repo)
+    settings = load_settings(repo.root)
+    view = View(db, repo)
+    stamps = stamp_files(repo.root, listing, salt=short_hash(repr(settings.exclude)))
+    rows = view.rows
+    suspects = [
+        p for p, stamp in stamps.items() if stamp == UNSETTLED or p not in rows or rows[p].stamp != stamp
+    ]
+    return _Scan(view, settings, stamps, sorted([*suspects, *rows.keys() - stamps.keys()]))
+
+
+def _sync(db: sqlite3.Connection, repo: Repo, must_store: bool, rebuild: bool) -> Synced:
+    db.execute("BEGIN")
+    seen = db.execute("PRAGMA data_version").fetchone()
+    scan = _scan(db, repo)
+    if scan.view.id and not scan.suspects and not must_store:
+        return Synced(scan.view, scan.settings, Work())
+    db.execute("COMMIT")
+
+    store.begin_writing(db, from_scratch=rebuild)
+    if rebuild or db.execute("PRAGMA data_version").fetchone() != seen:
+        scan = _scan(db, repo)  # another writer came first, and may have seen later edits than we did
+    work = Update(scan.view, scan.settings, scan.stamps).run(scan.suspects)
+    prune(db, repo)
+    db.execute("COMMIT")
+
+    db.execute("BEGIN")
+    return Synced(View(db, repo), scan.settings, work)
+
+
+def inspect(repo: Repo) -> IndexState:
+    """How far the index is behind, without changing it."""
+    size = store.size_on_disk(repo.ctx_dir)
+    try:
+        return _inspect(
+            store.connect(repo.ctx_dir) if size else store.copy_to_memory(repo.ctx_dir), repo, size
+        )
+    except Exception as error:
+        if not (store.is_damage(error) or isinstance(error, sqlite3.OperationalError)):
+            raise
+        return _inspect(store.copy_to_memory(repo.ctx_dir), repo, size)
+
+
+def _inspect(db: sqlite3.Connection, repo: Repo, size: int) -> IndexState:
+    with closing(db):
+        db.execute("BEGIN")
+        view, settings, stamps, suspects = _scan(db, repo)
+        behind = sum(
+            path not in stamps
+            or path not in view.rows
+            or not is_unchanged(view, path, read_content(view, settings, path))
+            for path in suspects
+        )
+        return IndexState(bool(view.id), behind, len(view.paths), size, view.skipped())

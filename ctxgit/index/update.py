@@ -1,0 +1,193 @@
+"""Writing changed files into a view. The caller holds the write transaction."""
+
+import os
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ctxgit.config import Settings
+from ctxgit.git.worktree import Unreadable, read_file
+from ctxgit.index.facts import Facts, content_key, pack, parse_file
+from ctxgit.index.overlay import Overlay
+from ctxgit.index.parallel import parallel_map
+from ctxgit.index.postings import PostingsUpdate
+from ctxgit.index.progress import progress
+from ctxgit.index.retention import note_changes
+from ctxgit.index.view import (
+    EXCLUDED,
+    PART_BITS,
+    View,
+    find_facts,
+    group_lookups,
+    provider_hash,
+    stored_facts,
+    view_name,
+)
+from ctxgit.text.terms import PATH, term_ids
+
+_BATCH_BYTES = 64_000
+
+_Batch = list[tuple[str, bytes, bytes]]  # (path, key, bytes)
+
+
+class Work(NamedTuple):
+    parsed: int = 0
+    relinked: int = 0
+
+
+class Content(NamedTuple):
+    """What a path holds now. It has `data` if the store has no facts for it yet."""
+
+    facts: int | None = None
+    skipped: str | None = None
+    key: bytes = b""
+    data: bytes | None = None
+
+
+def read_content(view: View, settings: Settings, path: str) -> Content:
+    if settings.excludes(path):
+        return Content(skipped=EXCLUDED)
+    try:
+        data = read_file(view.repo.root, path)
+    except Unreadable as reason:
+        return Content(skipped=str(reason))
+    key = content_key(path, data)
+    known = find_facts(view.db, key)
+    return Content(*known) if known else Content(key=key, data=data)
+
+
+def is_unchanged(view: View, path: str, content: Content) -> bool:
+    row = view.rows.get(path)
+    return row is not None and content.data is None and (row.facts, row.skipped) == content[:2]
+
+
+class Update:
+    def __init__(self, view: View, settings: Settings, stamps: dict[str, int]) -> None:
+        self._view = view
+        self._db = view.db
+        self._settings = settings
+        self._stamps = stamps
+        self._view_id = view.id or self._insert("views (name)", view_name(view.repo))
+        self._file_ids = {path: row.id for path, row in view.rows.items()}
+        self._changes: dict[str, Facts | None] = {}
+        self._postings = PostingsUpdate()
+        self._waiting: dict[bytes, list[str]] = {}  # the paths of each content that is being parsed
+        self._taken: set[int] = set()
+        self._released: set[int] = set()
+
+    def run(self, suspects: list[str]) -> Work:
+        """`suspects` are the paths that are new, gone or stamped differently."""
+        parsed = 0
+        for results in parallel_map(_parse_batch, self._unknown_contents(suspects)):
+            for key, result in results:
+                content = self._store_facts(key, result)
+                parsed += not content.skipped
+                for path in self._waiting.pop(key):
+                    self._set_file(path, content)
+        self._postings.write(self._db, self._view_id, was_empty=not self._view.paths)
+        relinked = self._relink() if self._changes else 0
+        if self._taken or self._released:
+            note_changes(self._view, self._view_id, self._taken, self._released)
+        return Work(parsed, relinked)
+
+    def _unknown_contents(self, suspects: list[str]) -> Iterator[_Batch]:
+        """Settles at once each path that needs no parsing."""
+        batch: _Batch = []
+        size = 0
+        for path in progress(suspects, "reading"):
+            if path not in self._stamps:
+                self._set_file(path, None)
+                continue
+            content = read_content(self._view, self._settings, path)
+            if content.data is None:
+                self._set_file(path, content)
+            elif content.key in self._waiting:
+                self._waiting[content.key].append(path)
+            else:
+                self._waiting[content.key] = [path]
+                batch.append((path, content.key, content.data))
+                size += len(content.data)
+                if size >= _BATCH_BYTES:
+                    yield batch
+                    batch, size = [], 0
+        if batch:
+            yield batch
+
+    def _store_facts(self, key: bytes, result: list[bytes] | str) -> Content:
+        skipped, parts = (result, []) if isinstance(result, str) else (None, result)
+        facts_id = self._insert("facts (key, skipped, size)", key, skipped, len(key) + sum(map(len, parts)))
+        rows = [(facts_id << PART_BITS | number, part) for number, part in enumerate(parts)]
+        self._db.executemany("INSERT INTO parts VALUES (?, ?)", rows)
+        return Content(facts_id, skipped)
+
+    def _set_file(self, path: str, content: Content | None) -> None:
+        view, old = self._view, self._view.rows.get(path)
+        if old and content and is_unchanged(view, path, content):
+            self._db.execute("UPDATE files SET stamp = ? WHERE id = ?", (self._stamps[path], old.id))
+            return
+        old_facts = view.facts(path) if view.exists(path) else None
+        facts = (
+            stored_facts(self._db, content.facts)
+            if content and content.facts and not content.skipped
+            else None
+        )
+        old_terms, _ = _terms(path, old_facts)
+        terms, length = _terms(path, facts)
+        if content:
+            self._file_ids[path] = self._insert(
+                "files",
+                *(old.id if old else None, self._view_id, os.fsencode(path), self._stamps[path]),
+                *(content.facts, length, content.skipped),
+            )
+        self._postings.replace(self._file_ids[path], old_terms, terms)
+        if facts or old_facts or not content:
+            self._changes[path] = facts
+        if old and old.facts:
+            self._released.add(old.facts)
+        if content and content.facts:
+            self._taken.add(content.facts)
+
+    def _relink(self) -> int:
+        db, ids = self._db, self._file_ids
+        overlay = Overlay(self._view, self._changes)
+        stale = sorted(overlay.stale)
+        for path in {*stale, *self._changes}.intersection(self._view.rows):
+            db.execute("DELETE FROM links WHERE file = ?", (ids[path],))
+            db.execute("DELETE FROM lookups WHERE file = ?", (ids[path],))
+        for path in progress(stale, "linking"):
+            uses, lookups = overlay.link(path)
+            db.executemany(
+                "INSERT INTO links VALUES (?, ?, ?)",
+                [(ids[path], ids[target], pack(found, compress=False)) for target, found in uses.items()],
+            )
+            topics = group_lookups(lookup for lookup in lookups if lookup[0] != path)
+            db.executemany(
+                "INSERT INTO lookups VALUES (?, ?, ?)",
+                [(ids[path], topic, array("I", names)) for topic, names in topics.items()],
+            )
+        db.executemany("DELETE FROM providers WHERE file = ?", [(ids[path],) for path in self._changes])
+        db.executemany(
+            "INSERT INTO providers VALUES (?, ?)",
+            [(provider_hash(*pair), ids[path]) for pair, paths in overlay.provided.items() for path in paths],
+        )
+        # Only now, so that no new file has been given the id of one that is gone.
+        gone = [(ids[path],) for path in self._changes if path not in self._stamps]
+        db.executemany("DELETE FROM files WHERE id = ?", gone)
+        return len(stale)
+
+    def _insert(self, table: str, *values: object) -> int:
+        marks = ", ".join("?" * len(values))
+        return self._db.execute(f"INSERT OR REPLACE INTO {table} VALUES ({marks})", values).lastrowid or 0
+
+
+def _parse_batch(batch: _Batch) -> list[tuple[bytes, list[bytes] | str]]:
+    return [(key, parse_file(path, data)) for path, key, data in batch]
+
+
+def _terms(path: str, facts: Facts | None) -> tuple[dict[int, int], int]:
+    if facts is None:
+        return {}, 0
+    counts, length = facts.file_terms()
+    counts.update(Counter(term_ids(path, PATH)))
+    return counts, length

@@ -1,0 +1,148 @@
+"""One worktree's part of the store, read inside a single transaction."""
+
+import os
+import sqlite3
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
+from zlib import crc32
+
+from xxhash import xxh3_64_intdigest
+
+from ctxgit.git.repo import Repo
+from ctxgit.git.worktree import Unreadable, read_file
+from ctxgit.graph.linker import Uses
+from ctxgit.graph.lookups import Lookup
+from ctxgit.index.facts import Facts, Part, content_key, unpack
+from ctxgit.index.postings import read_postings
+from ctxgit.index.store import Damaged, is_current
+from ctxgit.index.tree import Tree
+from ctxgit.text.decode import decode, split_lines
+
+EXCLUDED = "excluded"
+PART_BITS = 3  # a part's id is its facts' id, shifted by this, plus its number
+
+
+class FileRow(NamedTuple):
+    id: int
+    stamp: int
+    facts: int | None
+    length: int
+    skipped: str | None
+
+
+class EditedMeanwhile(Exception):
+    """A file on disk no longer has the bytes that its facts came from."""
+
+
+def view_name(repo: Repo) -> bytes:
+    return os.fsencode(os.path.relpath(repo.git_dir, repo.common_dir))
+
+
+def short_hash(text: str) -> int:
+    """For look-ups, where a collision costs only a needless relink."""
+    return crc32(text.encode(errors="replace"))
+
+
+def provider_hash(namespace: str, name: str) -> int:
+    return xxh3_64_intdigest(f"{namespace}\0{name}".encode(errors="replace")) >> 1
+
+
+def stored_facts(db: sqlite3.Connection, facts_id: int) -> Facts:
+    return Facts(partial(_load_part, db, facts_id))
+
+
+def _load_part(db: sqlite3.Connection, facts_id: int, part: Part) -> bytes:
+    row = db.execute("SELECT data FROM parts WHERE id = ?", (facts_id << PART_BITS | part,)).fetchone()
+    if row is None:
+        raise Damaged
+    return bytes(row[0])
+
+
+def find_facts(db: sqlite3.Connection, key: bytes) -> tuple[int, str | None] | None:
+    """The id of the facts with this key, and the reason if such a file is skipped."""
+    row: tuple[int, str | None] | None
+    row = db.execute("SELECT id, skipped FROM facts WHERE key = ?", (key,)).fetchone()
+    return row
+
+
+class View(Tree):
+    def __init__(self, db: sqlite3.Connection, repo: Repo) -> None:
+        self.db = db
+        self.repo = repo
+        self.id = 0  # until it is first stored
+        self.rows: dict[str, FileRow] = {}
+        query = "SELECT id FROM views WHERE name = ?"
+        if is_current(db) and (found := db.execute(query, (view_name(repo),)).fetchone()):
+            self.id = found[0]
+            query = "SELECT path, id, stamp, facts, length, skipped FROM files WHERE view = ?"
+            self.rows = {os.fsdecode(row[0]): FileRow._make(row[1:]) for row in db.execute(query, found)}
+        super().__init__({path for path, row in self.rows.items() if not row.skipped})
+        self._facts = lru_cache(500)(partial(stored_facts, db))
+        self._lines = lru_cache(500)(self._read_lines)
+        self._uses_of = lru_cache(50)(self._read_uses_of)
+
+    @cached_property
+    def path_of(self) -> dict[int, str]:
+        """By file id."""
+        return {row.id: path for path, row in self.rows.items()}
+
+    def skipped(self) -> list[tuple[str, str]]:
+        reasons = ((path, row.skipped) for path, row in self.rows.items())
+        return sorted((path, reason) for path, reason in reasons if reason and reason != EXCLUDED)
+
+    def facts(self, path: str) -> Facts:
+        return self._facts(self.rows[path].facts)
+
+    def lines(self, path: str) -> list[str]:
+        return self._lines(path)
+
+    def read(self, path: str) -> bytes:
+        """The bytes that the file's facts came from."""
+        try:
+            data = read_file(self.repo.root, path)
+        except Unreadable:
+            raise EditedMeanwhile(path) from None
+        if find_facts(self.db, content_key(path, data)) != (self.rows[path].facts, None):
+            raise EditedMeanwhile(path)
+        return data
+
+    def _read_lines(self, path: str) -> list[str]:
+        return split_lines(decode(self.read(path)) or "")
+
+    def postings(self, term: int) -> Sequence[int]:
+        return read_postings(self.db, self.id, term)
+
+    def providers(self, namespace: str, name: str) -> Sequence[str]:
+        rows = self.db.execute("SELECT file FROM providers WHERE name = ?", (provider_hash(namespace, name),))
+        return sorted(self.path_of[file] for (file,) in rows if file in self.path_of)
+
+    def uses_from(self, path: str) -> dict[str, Uses]:
+        return self._uses("SELECT target, uses FROM links WHERE file = ?", path)
+
+    def uses_of(self, path: str) -> dict[str, Uses]:
+        return self._uses_of(path)
+
+    def _read_uses_of(self, path: str) -> dict[str, Uses]:
+        return self._uses("SELECT file, uses FROM links WHERE target = ?", path)
+
+    def _uses(self, query: str, path: str) -> dict[str, Uses]:
+        rows = self.db.execute(query, (self.rows[path].id,))
+        return {self.path_of[file]: unpack(uses) for file, uses in rows}
+
+    def askers(self, lookups: Iterable[Lookup]) -> set[str]:
+        """The files whose resolution asked any of these."""
+        paths = set()
+        for topic, names in group_lookups(lookups).items():
+            for file, asked in self.db.execute("SELECT file, names FROM lookups WHERE topic = ?", (topic,)):
+                if file in self.path_of and not names.isdisjoint(array("I", asked)):
+                    paths.add(self.path_of[file])
+        return paths
+
+
+def group_lookups(lookups: Iterable[Lookup]) -> dict[int, set[int]]:
+    topics: dict[int, set[int]] = {}
+    for topic, name in lookups:
+        topics.setdefault(short_hash(topic), set()).add(short_hash(name))
+    return topics

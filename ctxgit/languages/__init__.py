@@ -1,0 +1,28 @@
+"""Text to facts, with no I/O. Nothing outside this package names a language."""
+
+from functools import cache
+from importlib import import_module
+
+from ctxgit.languages.base import Language, no_syntax
+
+PLAIN_TEXT = ""
+
+# A file's name or extension -> `module.ATTRIBUTE`, imported only when such a file is met.
+_LANGUAGES = {
+    ".py": "python.PYTHON",
+    ".pyi": "python.PYTHON",
+}
+
+
+def language_name(path: str) -> str:
+    name = path.rpartition("/")[2]
+    return _LANGUAGES.get(name) or _LANGUAGES.get(name[name.rfind(".") :].lower(), PLAIN_TEXT)
+
+
+@cache
+def load_language(name: str) -> Language:
+    if name == PLAIN_TEXT:
+        return Language(lambda text: no_syntax())
+    module, attribute = name.split(".")
+    language: Language = getattr(import_module(f"{__name__}.{module}"), attribute)
+    return language

@@ -1,0 +1,48 @@
+"""What a language is, to the rest of ctxgit."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from ctxgit.model import Bindings, Project, Syntax
+
+Place = tuple[str, str]  # a path, and a key of its bindings
+
+
+class Modules:
+    """A language's rules for finding modules and what they hold.
+
+    A module is named by a string of the language's own choosing: a file, a folder or a package.
+    Every answer must follow from the arguments and from questions put to `project`.
+    """
+
+    def locate(self, project: Project, importer: str, spelling: str) -> str | None:
+        """The module that an import in the file `importer` means; None if it isn't the project's."""
+        return None
+
+    def files(self, project: Project, module: str) -> Sequence[str]:
+        """The files that importing the module brings in."""
+        return [module]
+
+    def places(self, project: Project, module: str, name: str) -> Sequence[Place]:
+        """Where the module may bind a name; for WILDCARD, where it lists what it re-exports whole."""
+        return [(path, name) for path in self.files(project, module)]
+
+    def submodule(self, project: Project, module: str, name: str) -> str | None:
+        return None
+
+    def member_places(self, project: Project, path: str, key: str) -> Sequence[Place]:
+        """Where the member `ID.name` of a class in `path` may be bound."""
+        return [(path, key)]
+
+    def provides(self, path: str, bindings: Bindings) -> Iterable[tuple[str, str]]:
+        """The (namespace, name) pairs under which `project.providers` finds this file."""
+        return ()
+
+
+class Language(NamedTuple):
+    extract: Callable[[str], Syntax]
+    modules: Modules = Modules()
+
+
+def no_syntax() -> Syntax:
+    return Syntax([], {}, [], {})

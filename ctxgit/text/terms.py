@@ -1,0 +1,90 @@
+"""Text to search terms: identifiers split and stemmed, Chinese as character pairs."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+from zlib import crc32
+
+import Stemmer
+
+# A term is stored as the checksum of its field and its text.
+TEXT, PATH, NAMES, DEFINES = "", "path:", "names:", "defines:"
+
+_MAX_WORD = 80  # longer runs of letters are encoded data
+_MAX_CACHED_WORDS = 200_000
+_STOP_WORDS = """a about after all also an and any are as at be because been but by can could did do does for
+    from had has have how i if in into is it its just me my no not of on or our should so some such than that
+    the their them then there these they this to us was we were what when where which while who why will with
+    would you your self def return 怎么 如何 什么 为什 怎样 一个 这个 我们"""
+_STOPPED = frozenset(_STOP_WORDS.split())
+_WORDS_ONLY = bytes(c if c > 127 or c == ord("_") or chr(c).isalnum() else ord(" ") for c in range(256))
+_ASCII_PARTS = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_stem = Stemmer.Stemmer("english", 0).stemWord
+
+
+@cache
+def _scripts() -> re.Pattern[str]:
+    unspaced = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
+    return re.compile(f"([{unspaced}]+)|([^\\W{unspaced}]+)")
+
+
+def _identifier_terms(word: str) -> list[str]:
+    if len(word) > _MAX_WORD:
+        return []
+    parts = _ASCII_PARTS.findall(word) if word.isascii() else word.split("_")
+    lowered = [part.lower() for part in parts]
+    terms = [_stem(part) for part in lowered if _is_telling(part)]
+    if len(lowered) > 1:
+        terms.append(_stem("".join(lowered)))
+    return terms
+
+
+def _is_telling(part: str) -> bool:
+    if part.isdigit():
+        return 3 <= len(part) <= 8  # error codes and ticket numbers, not counters or tables of constants
+    return len(part) > 1 and part not in _STOPPED
+
+
+def _word_terms(word: str) -> list[str]:
+    if word.isascii():
+        return _identifier_terms(word)
+    terms = []
+    for unspaced, spaced in _scripts().findall(word):
+        if spaced:
+            terms += _identifier_terms(spaced)
+        else:
+            pairs = (unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1)))
+            terms += [pair for pair in pairs if pair not in _STOPPED]
+    return terms
+
+
+def _words(text: str) -> list[bytes]:
+    return text.encode(errors="replace").translate(_WORDS_ONLY).split()
+
+
+def term_id(term: str, field: str = TEXT) -> int:
+    return crc32((field + term).encode(errors="replace"))
+
+
+def terms(text: str) -> list[str]:
+    return [term for word in _words(text) for term in _word_terms(word.decode())]
+
+
+class _WordIds(dict[bytes, tuple[int, ...]]):
+    def __init__(self, field: str) -> None:
+        self._field = field
+
+    def __missing__(self, word: bytes) -> tuple[int, ...]:
+        if len(self) > _MAX_CACHED_WORDS:
+            self.clear()
+        ids = self[word] = tuple([term_id(term, self._field) for term in _word_terms(word.decode())])
+        return ids
+
+
+_word_ids = {field: _WordIds(field) for field in (TEXT, PATH, NAMES)}
+
+
+def term_ids(text: str, field: str = TEXT) -> Iterator[int]:
+    """The ids of `terms(text)`. Each distinct word is split once, which makes a cold build quick."""
+    return chain.from_iterable(map(_word_ids[field].__getitem__, _words(text)))
