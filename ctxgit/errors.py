@@ -9,7 +9,10 @@ class CtxError(Exception):
 
 
 def notice(message: str) -> None:
-    print(f"git ctx: {message}", file=sys.stderr)
+    from ctxgit.text.escape import one_line
+    from ctxgit.text.secrets import mask_text
+
+    print(f"git ctx: {one_line(mask_text(message))}", file=sys.stderr)
 
 
 def nearest(word: str, choices: Iterable[str], count: int = 1) -> list[str]:

@@ -38,7 +38,8 @@ def _note_visit(db: sqlite3.Connection, branch: str | None, facts: list[int]) ->
 def _release(db: sqlite3.Connection, facts: set[int]) -> None:
     (last,) = db.execute("SELECT max(released) FROM facts WHERE released IS NOT NULL").fetchone()
     db.executemany(
-        "UPDATE facts SET released = ? WHERE id = ? AND NOT EXISTS (SELECT 1 FROM files WHERE facts = facts.id)",
+        "UPDATE facts SET released = ? WHERE id = ?"
+        " AND NOT EXISTS (SELECT 1 FROM files WHERE facts = facts.id)",
         [((last or 0) + 1, facts_id) for facts_id in facts],
     )
 

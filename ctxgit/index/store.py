@@ -15,7 +15,8 @@ _TABLES = {
     "visits": "(branch TEXT UNIQUE, facts BLOB)",
     # One view for each worktree; the other tables hang from it.
     "views": "(id INTEGER PRIMARY KEY, name BLOB UNIQUE, branch TEXT)",
-    "files": "(id INTEGER PRIMARY KEY, view INT, path BLOB, stamp INT, facts INT, length INT, skipped TEXT)",
+    "files": """(id INTEGER PRIMARY KEY, view INT, path BLOB, stamp INT, facts INT, skipped TEXT,
+        length INT, role TEXT)""",
     "postings": "(id INTEGER PRIMARY KEY, files BLOB)",
     "providers": "(name INT, file INT, PRIMARY KEY (name, file)) WITHOUT ROWID",
     "links": "(file INT, target INT, uses BLOB, PRIMARY KEY (file, target))",

@@ -132,6 +132,15 @@ def _sync(db: sqlite3.Connection, repo: Repo, must_store: bool, rebuild: bool) -
     return Synced(View(db, repo), scan.settings, work)
 
 
+def remove(repo: Repo) -> bool:
+    """Whether there was an index."""
+    import shutil
+
+    existed = bool(store.size_on_disk(repo.ctx_dir))
+    shutil.rmtree(repo.ctx_dir, ignore_errors=True)
+    return existed
+
+
 def inspect(repo: Repo) -> IndexState:
     """How far the index is behind, without changing it."""
     size = store.size_on_disk(repo.ctx_dir)

@@ -25,7 +25,7 @@ class Tree(ABC):
 
     @abstractmethod
     def lines(self, path: str) -> list[str]:
-        """The text that the facts were read from. It may hold secrets: output takes `masked_lines`."""
+        """The text that the facts were read from. It may hold secrets: output takes `masked_line`."""
 
     @abstractmethod
     def providers(self, namespace: str, name: str) -> Sequence[str]: ...
@@ -62,8 +62,8 @@ class Tree(ABC):
     def symbol(self, path: str, symbol_id: str) -> Symbol | None:
         return next((symbol for symbol in self.symbols(path) if symbol.id == symbol_id), None)
 
-    def masked_lines(self, path: str, first: int, last: int) -> list[str]:
-        return mask_lines(path, self.lines(path), first - 1, last)
+    def masked_line(self, path: str, number: int) -> str:
+        return mask_lines(path, self.lines(path), number - 1, number)[0]
 
     def edges_from(self, path: str) -> list[Edge]:
         symbols = self.symbols(path)

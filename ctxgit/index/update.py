@@ -14,6 +14,7 @@ from ctxgit.index.parallel import parallel_map
 from ctxgit.index.postings import PostingsUpdate
 from ctxgit.index.progress import progress
 from ctxgit.index.retention import note_changes
+from ctxgit.index.roles import role_of
 from ctxgit.index.view import (
     EXCLUDED,
     PART_BITS,
@@ -138,7 +139,7 @@ class Update:
             self._file_ids[path] = self._insert(
                 "files",
                 *(old.id if old else None, self._view_id, os.fsencode(path), self._stamps[path]),
-                *(content.facts, length, content.skipped),
+                *(content.facts, content.skipped, length, role_of(path)),
             )
         self._postings.replace(self._file_ids[path], old_terms, terms)
         if facts or old_facts or not content:

@@ -28,8 +28,9 @@ class FileRow(NamedTuple):
     id: int
     stamp: int
     facts: int | None
-    length: int
     skipped: str | None
+    length: int  # in terms
+    role: str
 
 
 class EditedMeanwhile(Exception):
@@ -62,9 +63,8 @@ def _load_part(db: sqlite3.Connection, facts_id: int, part: Part) -> bytes:
 
 def find_facts(db: sqlite3.Connection, key: bytes) -> tuple[int, str | None] | None:
     """The id of the facts with this key, and the reason if such a file is skipped."""
-    row: tuple[int, str | None] | None
     row = db.execute("SELECT id, skipped FROM facts WHERE key = ?", (key,)).fetchone()
-    return row
+    return (row[0], row[1]) if row else None
 
 
 class View(Tree):
@@ -76,7 +76,7 @@ class View(Tree):
         query = "SELECT id FROM views WHERE name = ?"
         if is_current(db) and (found := db.execute(query, (view_name(repo),)).fetchone()):
             self.id = found[0]
-            query = "SELECT path, id, stamp, facts, length, skipped FROM files WHERE view = ?"
+            query = "SELECT path, id, stamp, facts, skipped, length, role FROM files WHERE view = ?"
             self.rows = {os.fsdecode(row[0]): FileRow._make(row[1:]) for row in db.execute(query, found)}
         super().__init__({path for path, row in self.rows.items() if not row.skipped})
         self._facts = lru_cache(500)(partial(stored_facts, db))

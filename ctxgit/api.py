@@ -1,0 +1,185 @@
+"""The facade that every interface shares. Each read brings the index up to date first.
+
+Imports are made where they are needed: a command's time is mostly the time to start it.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, TypeVar
+
+from ctxgit.errors import CtxError
+from ctxgit.git.repo import find_repo
+from ctxgit.index import sync
+from ctxgit.index.sync import Synced
+from ctxgit.index.view import View
+from ctxgit.model import full_id
+from ctxgit.results import (
+    Excerpt,
+    FileHit,
+    Graph,
+    GraphEdge,
+    GraphSymbol,
+    IndexResult,
+    Neighbours,
+    SearchResult,
+    Skipped,
+    Status,
+    SymbolHit,
+)
+
+if TYPE_CHECKING:
+    from ctxgit.prompt.request import Prompt
+
+T = TypeVar("T")
+
+
+class Workspace:
+    """The repository around a folder. Paths in arguments are relative to that folder."""
+
+    def __init__(self, folder: str = ".") -> None:
+        self._folder = os.path.abspath(folder)
+        self._repo = find_repo(self._folder)
+
+    def _read(self, read: Callable[[View], T]) -> T:
+        return sync.read_fresh(self._repo, lambda synced: read(synced.view))
+
+    def install_hooks(self) -> list[str]:
+        from ctxgit.hooks.install import install
+
+        return install(self._repo)
+
+    def uninstall(self) -> list[str]:
+        from ctxgit.hooks.install import uninstall
+
+        return uninstall(self._repo) + ["Removed the index."] * sync.remove(self._repo)
+
+    def index(self, *, rebuild: bool = False) -> IndexResult:
+        files, parsed, relinked, skipped = sync.refresh(self._repo, rebuild=rebuild)
+        return IndexResult(files, parsed, relinked, list(map(Skipped._make, skipped)))
+
+    def status(self) -> Status:
+        from ctxgit.hooks.state import hook_state
+
+        built, behind, files, size, skipped = sync.inspect(self._repo)
+        hooks = hook_state(self._repo)
+        return Status(
+            *(built and not behind, built, behind),
+            *(hooks.active, hooks.reason or None, hooks.last_error),
+            *(files, size, list(map(Skipped._make, skipped))),
+        )
+
+    def search(self, query: str, count: int = 10) -> SearchResult:
+        from ctxgit.retrieval.query import parse_query
+        from ctxgit.retrieval.rank import LEADING_FILES, UnitMatch, rank
+
+        def hit(view: View, match: UnitMatch) -> SymbolHit:
+            path, unit = match.file.path, match.unit
+            symbol = view.symbols(path)[unit.symbol] if unit.symbol >= 0 else None
+            name, kind = (full_id(path, symbol.id), symbol.kind) if symbol else (path, "chunk")
+            return SymbolHit(name, path, unit.line, unit.end_line, kind, round(match.score, 3))
+
+        def read(view: View) -> SearchResult:
+            ranking = rank(view, parse_query(query), max(LEADING_FILES, count))
+            files = [FileHit(match.path, round(match.score, 3)) for match in ranking.files[:count]]
+            return SearchResult(files, [hit(view, match) for match in ranking.units[:count]])
+
+        if not query.strip():
+            raise CtxError("the query is empty; give some words to search for")
+        return self._read(read)
+
+    def show(self, target: str) -> Excerpt:
+        """A symbol's source, or a file's outline; the whole file if it has no symbols."""
+        from ctxgit.prompt.excerpts import outline
+        from ctxgit.retrieval.lookup import find_target
+
+        def read(view: View) -> Excerpt:
+            path, symbol = find_target(view, self._folder, target)
+            numbers: Sequence[int]
+            if symbol:
+                numbers = range(symbol.first_line, symbol.end_line + 1)
+            else:
+                numbers = sorted(outline(view.symbols(path))) or range(1, len(view.lines(path)) + 1)
+            lines = [(number, view.masked_line(path, number)) for number in numbers]
+            return Excerpt(full_id(path, symbol.id if symbol else ""), lines)
+
+        return self._read(read)
+
+    def callers(self, symbol: str, depth: int = 1) -> Neighbours:
+        return self._neighbours(symbol, depth, incoming=True)
+
+    def callees(self, symbol: str, depth: int = 1) -> Neighbours:
+        return self._neighbours(symbol, depth, incoming=False)
+
+    def _neighbours(self, symbol: str, depth: int, *, incoming: bool) -> Neighbours:
+        from ctxgit.retrieval.lookup import find_symbol
+        from ctxgit.retrieval.neighbours import callees, callers
+
+        def read(view: View) -> Neighbours:
+            found = find_symbol(view, self._folder, symbol)
+            edges = (callers if incoming else callees)(view, (found.path, found.symbol.id), depth)
+            return Neighbours(found.id, list(map(GraphEdge.of, edges)))
+
+        return self._read(read)
+
+    def graph(self, around: str | None = None) -> Graph:
+        from ctxgit.retrieval.lookup import find_target
+        from ctxgit.retrieval.neighbours import surroundings
+
+        def read(view: View) -> Graph:
+            if around is None:
+                symbols = [(path, symbol) for path in view.sorted_paths for symbol in view.symbols(path)]
+                edges = [edge for path in view.sorted_paths for edge in view.edges_from(path)]
+            else:
+                symbols, edges = surroundings(view, *find_target(view, self._folder, around))
+            return Graph([GraphSymbol.of(*found) for found in symbols], list(map(GraphEdge.of, edges)))
+
+        return self._read(read)
+
+    def prompt(
+        self,
+        task: str = "",
+        *,
+        at: Sequence[tuple[str, int]] = (),
+        files: Sequence[str] = (),
+        diff: bool = False,
+        since: str | None = None,
+        budget: int | None = None,
+        depth: int = 1,
+        keep: Sequence[str] = (),
+        avoid: Sequence[str] = (),
+        markup: str = "xml",
+        explain: bool = False,
+    ) -> "Prompt":
+        """With nothing to start from, it starts from the uncommitted changes."""
+        from ctxgit.git.objects import read_log, start_log
+        from ctxgit.history.recent import RECENT_COMMITS
+
+        log = start_log(self._repo, RECENT_COMMITS)
+        commits = cache(lambda: read_log(log))
+
+        from ctxgit.prompt.assemble import assemble
+        from ctxgit.prompt.request import Request
+        from ctxgit.retrieval.lookup import find_file
+
+        def read(synced: Synced) -> "Prompt":
+            view, settings, _ = synced
+            request = Request(
+                task=task.strip(),
+                cursors=list(dict.fromkeys((find_file(view, self._folder, path), line) for path, line in at)),
+                files=list(dict.fromkeys(find_file(view, self._folder, path) for path in files)),
+                diff=diff or since is not None or not (task.strip() or at or files),
+                since=since,
+                budget=settings.budget if budget is None else budget,
+                depth=depth,
+                keep=keep,
+                avoid=avoid,
+                markup=markup,
+                explain=explain,
+            )
+            return assemble(view, settings, request, commits)
+
+        try:
+            return sync.read_fresh(self._repo, read)
+        finally:
+            commits()  # leaves no git process behind

@@ -1,0 +1,83 @@
+"""What the work tree changes, against HEAD or an earlier base, file by file and symbol by symbol."""
+
+from typing import NamedTuple
+
+from ctxgit.config import Settings
+from ctxgit.git.objects import changes_between, merge_base, read_blobs, uncommitted
+from ctxgit.history.patches import blob_lines
+from ctxgit.index.overlay import Overlay
+from ctxgit.index.view import View
+from ctxgit.model import Symbol, symbol_at
+from ctxgit.text.diff import Edit, find_edits
+
+
+class ChangedSymbol(NamedTuple):
+    symbol: Symbol  # as it was, if removed
+    change: str  # added, removed, signature, body or layout
+    lines: list[int]  # the edited ones
+
+
+class ChangedFile(NamedTuple):
+    path: str
+    old: list[str]
+    new: list[str]
+    edits: list[Edit]
+    symbols: list[ChangedSymbol]
+
+
+class WorkingChanges(NamedTuple):
+    files: list[ChangedFile]
+    before: Overlay  # the project without these changes
+
+
+def working_changes(view: View, settings: Settings, since: str | None) -> WorkingChanges:
+    repo = view.repo
+    old_blobs = uncommitted(repo)
+    if since is not None:
+        old_blobs |= {
+            change.path: change.old for change in changes_between(repo, merge_base(repo, since), "HEAD")
+        }
+    old_blobs = {
+        path: blob
+        for path, blob in sorted(old_blobs.items())
+        if view.exists(path) or (blob and path not in view.rows and not settings.excludes(path))
+    }
+    blobs = read_blobs(repo, filter(None, old_blobs.values()))
+    contents = {
+        path: blobs[blob] if blob else None for path, blob in old_blobs.items() if not blob or blob in blobs
+    }
+    before = Overlay.of_contents(view, contents)
+    files = []
+    for path, data in contents.items():
+        old = blob_lines(data) if before.exists(path) else []
+        new = view.lines(path) if view.exists(path) else []
+        if edits := find_edits(old, new):
+            old_symbols, symbols = (
+                tree.symbols(path) if tree.exists(path) else [] for tree in (before, view)
+            )
+            files.append(ChangedFile(path, old, new, edits, _changed_symbols(old_symbols, symbols, edits)))
+    return WorkingChanges(files, before)
+
+
+def _changed_symbols(old: list[Symbol], new: list[Symbol], edits: list[Edit]) -> list[ChangedSymbol]:
+    was, now = {symbol.id: symbol for symbol in old}, {symbol.id: symbol for symbol in new}
+    edited: dict[str, list[int]] = {}
+    for edit in edits:
+        for index in edit.new:
+            if symbol := symbol_at(new, index + 1):
+                edited.setdefault(symbol.id, []).append(index + 1)
+        for index in () if edit.new else edit.old:
+            if (symbol := symbol_at(old, index + 1)) and (kept := now.get(symbol.id)):
+                edited.setdefault(kept.id, []).append(min(max(edit.new.start, kept.line), kept.end_line))
+    changed = [
+        ChangedSymbol(now[name], _change(was.get(name), now[name]), lines) for name, lines in edited.items()
+    ]
+    return changed + [ChangedSymbol(symbol, "removed", []) for symbol in old if symbol.id not in now]
+
+
+def _change(old: Symbol | None, new: Symbol) -> str:
+    if old is None:
+        return "added"
+    if old.signature_hash != new.signature_hash:
+        return "signature"
+    return "layout" if old.tree_hash == new.tree_hash else "body"

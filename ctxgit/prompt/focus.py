@@ -1,0 +1,96 @@
+"""The code that a request is about: at a cursor, in a named file, changed, or matching the task."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from ctxgit.errors import CtxError
+from ctxgit.history.working import ChangedFile
+from ctxgit.index.tree import Tree
+from ctxgit.index.units import CHUNK
+from ctxgit.model import TYPE_KINDS, Symbol, symbol_at
+from ctxgit.prompt import excerpts
+from ctxgit.prompt.excerpts import nearest_first, unique
+from ctxgit.prompt.pieces import FOCUS, Piece
+from ctxgit.retrieval.rank import FileMatch, Ranking, UnitMatch
+
+ASKED_FOR = 1.0  # the score of what the user pointed at
+_AROUND_CURSOR = 25  # lines each way, outside any definition
+_AROUND_EDIT = 30  # lines in all, of a long definition
+_WHOLE_MATCH = 80  # lines: a longer match first shows its telling part
+
+
+def at_cursor(tree: Tree, path: str, line: int) -> Piece:
+    lines, symbols = tree.lines(path), tree.symbols(path)
+    if not 1 <= line <= len(lines):
+        raise CtxError(f"{path} has {len(lines)} lines, so there is no line {line}")
+    symbol = symbol_at(symbols, line)
+    if symbol is None:
+        window = range(max(1, line - _AROUND_CURSOR), min(len(lines), line + _AROUND_CURSOR) + 1)
+        return Piece(
+            path, "", FOCUS, ASKED_FOR, "around the cursor", nearest_first(window, [line]), 1, len(window)
+        )
+    head, code, rest = _definition(tree, path, symbol, [line])
+    rows = unique([line], head, code)
+    return Piece(path, symbol.id, FOCUS, ASKED_FOR, "holds the cursor", unique(rows, rest), 1, len(rows))
+
+
+def _definition(
+    tree: Tree, path: str, symbol: Symbol, anchors: Sequence[int]
+) -> tuple[list[int], list[int], list[int]]:
+    """Its signature, its code outwards from the anchors, and what else it holds."""
+    lines, symbols = tree.lines(path), tree.symbols(path)
+    whole = range(symbol.first_line, symbol.end_line + 1)
+    own = excerpts.trimmed(lines, excerpts.own_lines(symbols, symbol))
+    is_type = symbol.kind in TYPE_KINDS
+    prose = excerpts.long_doc_tail(lines, symbol, anchors)
+    code = [n for n in (own if is_type else whole) if n not in prose]
+    members = excerpts.outline(symbols, symbol) if is_type else []
+    head = excerpts.signature(symbols, symbol)
+    return head, nearest_first(code, anchors) + members, nearest_first(whole, anchors)
+
+
+def whole_file(tree: Tree, path: str, why: str, ranking: Ranking | None) -> Piece:
+    """If it can't all fit: its outline, then what matches the task, then from the top."""
+    matches = [match.unit for match in ranking.units if match.file.path == path] if ranking else []
+    matching = [n for unit in matches[:5] for n in range(unit.line, unit.end_line + 1)[:_WHOLE_MATCH]]
+    first = unique(matching[:_WHOLE_MATCH], excerpts.outline(tree.symbols(path)), matching)
+    rows = unique(first, range(1, len(tree.lines(path)) + 1))
+    return Piece(path, "", FOCUS, ASKED_FOR, why, rows, 1, len(rows))
+
+
+def changed(tree: Tree, file: ChangedFile) -> Iterator[Piece]:
+    if not file.old:
+        yield whole_file(tree, file.path, "new file", None)._replace(enough=_WHOLE_MATCH)
+        return
+    for symbol, change, edited in file.symbols:
+        if change != "removed":
+            head, code, rest = _definition(tree, file.path, symbol, edited)
+            rows = unique(head, code)
+            enough = len(head) + len(edited) + (0 if symbol.kind in TYPE_KINDS else _AROUND_EDIT)
+            rows = rows[:enough] if symbol.kind in TYPE_KINDS else unique(rows, rest)
+            why = "added" if change == "added" else f"its {change} changed"
+            yield Piece(file.path, symbol.id, FOCUS, ASKED_FOR, why, rows, len(head) + 1, enough)
+
+
+def matching(tree: Tree, match: UnitMatch, weights: Mapping[int, float], *, leading: bool) -> Piece:
+    path, unit = match.file.path, match.unit
+    lines, symbols = tree.lines(path), tree.symbols(path)
+    symbol = None if unit.symbol == CHUNK else symbols[unit.symbol]
+    head = excerpts.signature(symbols, symbol) if symbol else []
+    own = excerpts.own_lines(symbols, symbol) if symbol else range(unit.line, unit.end_line + 1)
+    own = excerpts.trimmed(lines, own)
+    anchors = excerpts.telling_lines(lines, own, weights)
+    prose = excerpts.long_doc_tail(lines, symbol, anchors[:1]) if symbol else set()
+    code = unique(head, nearest_first([n for n in own if n not in prose], anchors))
+    rows = unique(code, own)
+    whole = _WHOLE_MATCH if leading else _WHOLE_MATCH // 2
+    return Piece(
+        *(path, symbol.id if symbol else "", FOCUS, match.score, explain(match.file), rows),
+        least=min(len(code), len(head) + 5),
+        enough=len(code) if len(code) <= whole else whole * 2 // 3,
+        optional=len(rows) - len(code),
+        linked=leading,
+    )
+
+
+def explain(file: FileMatch) -> str:
+    return "matches the task: " + ", ".join(f"{name} {value:.2f}" for name, value in file.signals.items())

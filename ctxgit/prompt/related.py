@@ -1,0 +1,96 @@
+"""The code around the focus: what it calls and the types that it uses, as signatures, and its call sites."""
+
+import posixpath
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from ctxgit.graph.linker import expand
+from ctxgit.index.roles import SOURCE
+from ctxgit.index.tree import Tree
+from ctxgit.index.view import View
+from ctxgit.model import TYPE_KINDS, Edge, Symbol, full_id, symbol_at
+from ctxgit.prompt import excerpts
+from ctxgit.prompt.excerpts import unique
+from ctxgit.prompt.pieces import CALLEE, CALLER, TYPE, Piece
+from ctxgit.retrieval.neighbours import Node, implemented
+
+RELATED = 0.5  # the score of a neighbour
+_SHORT_DEFINITION = 8  # lines: a constant or a small type says more whole than as a signature
+_TYPE_LINES = 20
+_SITES_PER_CALLER = 3
+
+
+def used_by(view: View, path: str, numbers: Iterable[int]) -> Iterator[Piece]:
+    """What these lines of a file use, in the order of the lines as given."""
+    lines = {number: place for place, number in enumerate(numbers)}
+    edges = [edge for edge in view.edges_from(path) if edge.line in lines and edge.kind != "import"]
+    edges.sort(key=lambda edge: (not edge.certain, lines[edge.line]))
+    for (target_path, target), edge in {(e.target_path, e.target): e for e in edges}.items():
+        symbol = view.symbol(target_path, target)
+        if symbol and not (target_path == path and symbol.name_line in lines):
+            yield _declaration(view, target_path, symbol, f"used by {full_id(path, edge.source)}")
+
+
+def _declaration(view: View, path: str, symbol: Symbol, why: str) -> Piece:
+    lines, symbols = view.lines(path), view.symbols(path)
+    head = excerpts.signature(symbols, symbol)
+    is_type = symbol.kind in TYPE_KINDS
+    rows = unique(head, excerpts.summary(lines, symbol))
+    if (is_type or symbol.kind == "variable") and symbol.end_line - symbol.line < _SHORT_DEFINITION:
+        rows = unique(rows, range(symbol.line, symbol.end_line + 1))
+    elif is_type:
+        prose = excerpts.doc_lines(symbol)
+        fields = [n for n in excerpts.own_lines(symbols, symbol) if n not in prose and lines[n - 1].strip()]
+        index = symbols.index(symbol)
+        makers = [s for s in symbols if s.parent == index and s.kind == "constructor"][:2]
+        rows = unique(rows, *(excerpts.signature(symbols, s) for s in makers), fields[:_TYPE_LINES])
+    return Piece(path, symbol.id, TYPE if is_type else CALLEE, RELATED, why, rows, len(head), len(rows))
+
+
+def users(view: View, node: Node, limit: int | None, graph: Tree | None = None) -> Iterator[Piece]:
+    """Call sites and implementations. `graph` is where to ask, if the symbol is no longer in the view."""
+    graph = graph or view
+    why = f"uses {full_id(*node)}"
+    return islice(
+        (piece for edges in _uses_by_user(view, graph, node) if (piece := _site(view, edges, why))), limit
+    )
+
+
+def _uses_by_user(view: View, graph: Tree, node: Node) -> Iterator[list[Edge]]:
+    def nearness(path: str) -> tuple[bool, int, str]:
+        shared = len(posixpath.commonpath([path, node[0]]))
+        return view.rows[path].role != SOURCE, -shared, path
+
+    for path, symbol_id in (node, *implemented(graph, node)):
+        wanted = ("call", "implement", "inherit") if (path, symbol_id) == node else ("call",)
+        found = graph.users_of(path, {symbol_id})
+        for user in sorted(filter(view.exists, found), key=nearness):
+            by_source: dict[str, list[Edge]] = {}
+            for edge in sorted(expand(user, graph.symbols(user), path, found[user])):
+                if edge.kind in wanted and (edge.path, edge.source) != node:
+                    by_source.setdefault(edge.source, []).append(_in_view(view, graph, edge))
+            yield from by_source.values()
+
+
+def _in_view(view: View, graph: Tree, edge: Edge) -> Edge:
+    """The edge at its line's present place; at line 0 if that line has been edited."""
+    old, new = graph.lines(edge.path), view.lines(edge.path)
+    if old is new:
+        return edge
+    same = [n for n, line in enumerate(new, 1) if line == old[edge.line - 1]]
+    return edge._replace(line=min(same, key=lambda n: abs(n - edge.line), default=0))
+
+
+def _site(view: View, edges: Iterable[Edge], why: str) -> Piece | None:
+    edges = [edge for edge in edges if edge.line]
+    if not edges:
+        return None
+    path = edges[0].path
+    lines, symbols = view.lines(path), view.symbols(path)
+    user = view.symbol(path, edges[0].source) or symbol_at(symbols, edges[0].line)
+    sites = [excerpts.statement(lines, edge.line) for edge in edges]
+    head = excerpts.signature(symbols, user) if user else []
+    first = unique(sites[0], [user.name_line] if user else [])
+    enough = unique(first, *sites[:_SITES_PER_CALLER], head)
+    rows = unique(enough, *sites)
+    return Piece(path, user.id if user else "", CALLER, RELATED, why, rows, len(first), len(enough))

@@ -1,0 +1,90 @@
+"""What the facade returns. A field's name is its key in JSON, less a trailing underscore."""
+
+from typing import NamedTuple
+
+from ctxgit.model import Edge, Symbol, full_id
+
+
+class Skipped(NamedTuple):
+    path: str
+    reason: str
+
+
+class IndexResult(NamedTuple):
+    files: int
+    parsed: int
+    relinked: int
+    skipped: list[Skipped]
+
+
+class Status(NamedTuple):
+    fresh: bool
+    built: bool
+    behind: int
+    hooks: bool
+    hooks_problem: str | None
+    hook_error: str | None
+    files: int
+    bytes: int
+    skipped: list[Skipped]
+
+
+class FileHit(NamedTuple):
+    path: str
+    score: float
+
+
+class SymbolHit(NamedTuple):
+    id: str
+    path: str
+    line: int
+    end_line: int
+    kind: str
+    score: float
+
+
+class SearchResult(NamedTuple):
+    files: list[FileHit]
+    symbols: list[SymbolHit]
+
+
+class Excerpt(NamedTuple):
+    id: str
+    lines: list[tuple[int, str]]
+
+
+class GraphSymbol(NamedTuple):
+    id: str
+    name: str
+    path: str
+    line: int
+    end_line: int
+    kind: str
+
+    @classmethod
+    def of(cls, path: str, symbol: Symbol) -> "GraphSymbol":
+        return cls(full_id(path, symbol.id), symbol.name, path, symbol.line, symbol.end_line, symbol.kind)
+
+
+class GraphEdge(NamedTuple):
+    from_: str
+    to: str
+    kind: str
+    path: str
+    line: int
+    certain: bool
+
+    @classmethod
+    def of(cls, edge: Edge) -> "GraphEdge":
+        source, target = full_id(edge.path, edge.source), full_id(edge.target_path, edge.target)
+        return cls(source, target, edge.kind, edge.path, edge.line, edge.certain)
+
+
+class Graph(NamedTuple):
+    symbols: list[GraphSymbol]
+    edges: list[GraphEdge]
+
+
+class Neighbours(NamedTuple):
+    symbol: str
+    edges: list[GraphEdge]
