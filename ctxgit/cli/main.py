@@ -40,6 +40,10 @@ def run() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    if sys.argv[1:2] == ["prompt"]:
+        from ctxgit.text.tokens import load_on_another_core
+
+        load_on_another_core()
     status = main(sys.argv[1:])
     sys.stderr.flush()
     os._exit(status)

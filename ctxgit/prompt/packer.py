@@ -1,16 +1,18 @@
 """Spending a number of tokens on pieces, row by row."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxgit.index.tree import Tree
 from ctxgit.prompt.pieces import Block, Piece, block_of
-from ctxgit.text.tokens import count_tokens
+from ctxgit.text.escape import visible
+from ctxgit.text.tokens import count_each, count_tokens
 
 _BLOCK_TOKENS = 16  # its tags, beside its path
 _GAP_TOKENS = 2
 _COSTLY_ROW = 80  # tokens: such a row is stepped over where it doesn't fit
 _MISSES_BEFORE_FULL = 4
+_ROWS_COUNTED_AT_ONCE = 100
 
 _Key = tuple[str, str | None]  # a path, and for a patch its commit
 
@@ -25,6 +27,22 @@ def _key(piece: Piece) -> _Key:
     if piece.patch is None:
         return piece.path, None
     return piece.path, piece.patch.commit.id if piece.patch.commit else ""
+
+
+def _label(piece: Piece) -> str:
+    commit = piece.patch and piece.patch.commit
+    return (
+        f"{piece.path} commit={commit.id[:8]} date={commit.date} {commit.subject[:200]}"
+        if commit
+        else piece.path
+    )
+
+
+def _priced(block: Block, numbers: list[int]) -> Iterator[tuple[int, str, int]]:
+    for start in range(0, len(numbers), _ROWS_COUNTED_AT_ONCE):
+        batch = numbers[start : start + _ROWS_COUNTED_AT_ONCE]
+        rows = [block.row(number) for number in batch]
+        yield from zip(batch, rows, count_each([f"{visible(row)}\n" for row in rows]), strict=True)
 
 
 class Packer:
@@ -59,21 +77,18 @@ class Packer:
         if key not in self._blocks:
             self._blocks[key] = block_of(self._tree, piece)
         block, shown = self._blocks[key], self._shown.get(key, {})
-        subject = piece.patch.commit.subject[:200] + " " * 20 if piece.patch and piece.patch.commit else ""
-        cost = 0 if shown else _BLOCK_TOKENS + count_tokens(piece.path + subject)
+        cost = 0 if shown else _BLOCK_TOKENS + count_tokens(_label(piece))
         rows: dict[int, str] = {}
         fits = True
-        for position, number in enumerate(piece.rows[:count]):
-            if number in shown:
-                continue
-            row = block.row(number)
+        essential = set(piece.rows[: piece.least])
+        for number, row, tokens in _priced(block, [n for n in piece.rows[:count] if n not in shown]):
             neighbours = sum(n in shown or n in rows for n in (number - 1, number + 1))
-            price = count_tokens(row + "\n") + _GAP_TOKENS * (1 - neighbours)
+            price = tokens + _GAP_TOKENS * (1 - neighbours)
             if cost + price <= allowance:
                 rows[number] = row
                 cost += price
             elif price < _COSTLY_ROW:
-                if position < piece.least:
+                if number in essential:
                     return False
                 fits = False
                 break
@@ -88,7 +103,7 @@ class Packer:
         while tokens > 0 and self.taken:
             piece, rows, _ = self.taken[-1]
             shown = self._shown[_key(piece)]
-            tokens -= count_tokens(shown.pop(rows.pop()) + "\n")
+            tokens -= count_tokens(visible(shown.pop(rows.pop())) + "\n")
             if not rows:
                 self.taken.pop()
             elif rows[-1] in piece.rows[: piece.least - 1]:

@@ -18,7 +18,7 @@ from ctxgit.prompt.packer import Packer
 from ctxgit.prompt.pieces import CALLER, FOCUS, Piece, patch_piece
 from ctxgit.prompt.request import Request
 from ctxgit.retrieval.query import parse_query
-from ctxgit.retrieval.rank import LEADING_FILES, FileMatch, Ranking, rank
+from ctxgit.retrieval.rank import LEADING_FILES, FileMatch, Ranking, UnitMatch, rank
 from ctxgit.text.diff import group_hunks, hunk_rows
 
 _WEAKEST_MATCH = 0.25  # of the best one's strength; anything fainter would be padding
@@ -135,7 +135,8 @@ def _matches(view: View, ranking: Ranking) -> Iterator[Piece]:
     with_units = {match.file.path for match in ranking.units}
     by_path = [file for file in ranking.files[:_LEADING_MATCHES] if file.path not in with_units]
     strong = [match for match in ranking.units if match.strength >= _WEAKEST_MATCH]
-    for place, match in enumerate(sorted([*by_path, *strong], key=lambda match: -match.score)):
+    matches: list[FileMatch | UnitMatch] = [*by_path, *strong]
+    for place, match in enumerate(sorted(matches, key=lambda match: -match.score)):
         leading = place < _LEADING_MATCHES
         if isinstance(match, FileMatch):
             piece = focus.whole_file(view, match.path, focus.explain(match), None)

@@ -1,21 +1,18 @@
 """Bytes to text, for everything that ctxgit reads."""
 
-# Left to choose among all encodings, the detector takes short GBK comments for Korean or Big5.
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "big5", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "gb18030", "cp1252", "latin_1"]
 
 
 def decode(data: bytes) -> str | None:
     """The text, with `\\n` line ends and no BOM. None for binary data."""
-    if data.isascii():  # most source files, which then need not wait for the detector's import
+    if data.isascii():  # most source files, which then need not wait for the library's import
         text = data.decode()
     else:
         from charset_normalizer import from_bytes
 
-        # No limit on "mess": source code is full of what prose would count as such.
-        best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False).best()
-        if best is None:
-            return None
-        text = str(best)
+        # With next to no sample it takes the first encoding that fits all the bytes. Its statistics
+        # are for prose: on source code they misread a third of GBK files, and some UTF-8 ones.
+        text = str(from_bytes(data, 1, 1, 100, _ENCODINGS, preemptive_behaviour=False).best() or "\0")
     if "\0" in text:
         return None
     return text.replace("\r\n", "\n") if "\n" in text else text.replace("\r", "\n")

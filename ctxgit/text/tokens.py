@@ -1,9 +1,14 @@
 """Exact token counts, under both cl100k and o200k, with no download."""
 
+import marshal
+import os
 from collections.abc import Callable
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
+from io import BufferedReader, BufferedWriter
+
+_counting_process: tuple[BufferedWriter, BufferedReader] | None = None
 
 
 @cache
@@ -18,6 +23,43 @@ def _counters() -> list[Callable[[str], int]]:
     return [native.tokenizer_for_encoding(name).count for name in ("cl100k_base", "o200k_base")]
 
 
+def count_each(texts: list[str]) -> list[int]:
+    """The larger of each text's two counts. Markers such as `<|endoftext|>` count as ordinary text."""
+    if _counting_process is None:
+        return [max([count(text) for count in _counters()]) for text in texts]
+    questions, answers = _counting_process
+    marshal.dump(texts, questions)
+    questions.flush()
+    counts: list[int] = marshal.load(answers)
+    return counts
+
+
 def count_tokens(text: str) -> int:
-    """The larger of the two counts. Markers such as `<|endoftext|>` count as ordinary text."""
-    return max([count(text) for count in _counters()])
+    return count_each([text])[0]
+
+
+def load_on_another_core() -> None:
+    """Count in a child process, which loads the vocabularies while this one finds the code.
+
+    Loading is a third of a prompt's time and holds the GIL, so a thread wouldn't do. Call this only from
+    a process that has no threads yet.
+    """
+    global _counting_process
+    if not hasattr(os, "fork"):
+        return
+    (question_out, question_in), (answer_out, answer_in) = os.pipe(), os.pipe()
+    if os.fork():
+        os.close(question_out)
+        os.close(answer_in)
+        _counting_process = open(question_in, "wb"), open(answer_out, "rb")  # noqa: SIM115
+        return
+    try:
+        for descriptor in (0, 1, 2, question_in, answer_out):
+            os.close(descriptor)
+        _counters()
+        with open(question_out, "rb") as questions, open(answer_in, "wb") as answers:
+            while questions.peek(1):
+                marshal.dump(count_each(marshal.load(questions)), answers)
+                answers.flush()
+    finally:
+        os._exit(0)
