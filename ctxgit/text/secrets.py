@@ -6,9 +6,9 @@ pattern, a pattern is compiled on first use, and no pattern rescans a long line 
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import cache
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
 
 MASK = "[masked-secret]"
 
@@ -19,6 +19,19 @@ Strength = Literal["strong", "weak"]
 Span = tuple[int, int]
 LineSpan = tuple[int, Span]
 
+
+class _Key(NamedTuple):
+    """A secret-like name, where a line mentions it."""
+
+    line: str
+    name: str
+    end: int
+    before: str  # the text that precedes the name, up to _LOOK_BACK characters
+    strength: Strength
+    syntax: Syntax
+
+
+_LOOK_BACK = 200
 # How many lines below itself a line can mark as secret. Bounded, so that cost follows the range.
 _BLOCK_REACH = 400
 _VALUE_REACH = 12
@@ -95,7 +108,7 @@ dockerfile containerfile makefile npmrc yarnrc pypirc netrc credentials"""
 _TRANSLATIONS = "i18n l10n locale locales lang langs translations messages po pot"
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _syntax(path: str) -> Syntax:
     *folders, name = path.lower().split("/")
     parts = name.split(".")
@@ -140,7 +153,8 @@ _PLACES = {
     "jdbc:oracle": r"jdbc:oracle:\w+:\w+/([^\s@]{1,200})@",
     "hooks.slack": r"hooks\.slack\.com/\w+/\w+/\w+/(\w{16,})",
     "/webhooks/": r"/api/webhooks/\d+/([\w-]{30,})",
-    "identified ": r"(?i)identified (?:with \w+ )?by ['\"]([^'\"]+)",
+    "identified ": r"(?:IDENTIFIED|(?i:(?:user|to) \S{1,100} identified))(?i: (?:with \w+ )?by)"
+    r" ['\"]([^'\"]+)",
     "mysql": r"\bmysql\w{0,5} [^|;&]{0,200}?(?<= )-p['\"]?([^\s'\"`]+)",
     "curl ": r"\bcurl [^|;]{0,300}?(?<= )(?:-u ?|--user[ =])['\"]?[^\s:'\"]{0,100}:([^\s'\"`]+)",
 }
@@ -205,6 +219,8 @@ def _places(line: str) -> Iterator[Span]:
 # Secrets known by their name
 
 _NAME_HINTS = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "密", "钥", "口令", "令牌")
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
+_OPEN_ENDS = ("=", ":", "(", "\\", '"""', "'''", "`")
 # A name counts by its last word: `passwordField` and `tokenHeader` hold no secret.
 _NAME_END = (
     r"(?:pass(?:w(?:or)?d|phrase|code)?|pwd|secret|token|key|credentials?|auth(?:orization)?"
@@ -226,12 +242,20 @@ _STRONG_TOKENS = "api access auth refresh bearer bot secret private oauth github
 _PLAIN_KEYS = """public pub cache primary foreign sort partition row object storage idempotency translation
 message i18n map hash index lookup gpg host site group item node project file"""
 # `RESET_PASSWORD` is a route or an action, and `invalid_token` a message.
-_LABELS = """reset forgot forget change changed confirm invalid wrong incorrect bad missing empty error err
+_LABELS = """reset forgot forget change changed invalid wrong incorrect bad missing empty error err
 msg label show hide toggle enter input is has use allow require need enable max min no update set get
 existing automount persist with include"""
-_SETTERS = "set with check verify make hash"
+_SETTERS = "set with check verify validate make hash"
+_PASS_OWNERS = (
+    "require db mysql pg redis mongo smtp mail email admin user root default ftp ssh store key proxy"
+)
 _NOT_VALUES = """true false null none nil undefined yes no on off string str int bool boolean number any bytes
 text required optional include omit same-origin inherit read write bearer basic todo tbd redacted"""
+# A URL, path or file name tells where a secret is kept; a version belongs to a package with such a name.
+_NOT_SECRET = (
+    r"\w+://|[.~]{0,2}(?:/[a-z_.][a-z\d_.-]*+)++/?$|\S+\.(?:pem|key|json|jks|p12|txt|html)$"
+    r"|[\^~>=v]{0,2}\d+\.\d+\.[\dx]|.*?-----"
+)
 _SENTENCE_WORDS = """a an the is are be must not no your you to of or and for in please required invalid
 enter too should cannot at this password secret token key"""
 
@@ -239,6 +263,8 @@ enter too should cannot at this password secret token key"""
 def _named_values(lines: Sequence[str], start: int, end: int, syntax: Syntax) -> Iterator[LineSpan]:
     for number in _lines_with(_NAME_HINTS, lines, start - _VALUE_REACH, end):
         line = lines[number]
+        if number < start - 1 and not line.rstrip().endswith(_OPEN_ENDS):
+            continue  # opens nothing that could reach the range
         lower = line.lower()
         if len(lower) != len(line):
             lower = line.replace("İ", "I").lower()  # the one letter that grows, and would shift every span
@@ -249,24 +275,13 @@ def _named_values(lines: Sequence[str], start: int, end: int, syntax: Syntax) ->
             strength = _strength(name, syntax)
             if strength is None:
                 continue
-            key = _Key(line, name, word.end(), strength, syntax)
+            start_of_name = word.end() - len(name)
+            before = line[max(0, start_of_name - _LOOK_BACK) : start_of_name]
+            key = _Key(line, name, word.end(), before, strength, syntax)
             spans, position = _value_on_line(key, lower)
             yield from ((number, span) for span in spans)
-            if len(line) - word.end() < 60:
+            if len(line) - word.end() < 60 and _may_continue(lower[word.end() :].strip()):
                 yield from _value_below(key, lower, lines[number + 1 : number + 1 + _VALUE_REACH], number + 1)
-
-
-class _Key:
-    """A secret-like name, where a line mentions it."""
-
-    def __init__(self, line: str, name: str, end: int, strength: Strength, syntax: Syntax) -> None:
-        self.line = line
-        self.name = name
-        self.end = end
-        self.strength = strength
-        self.syntax = syntax
-        start = end - len(name)
-        self.before = line[max(0, start - 200) : start]
 
 
 def _name_ending_at(line: str, end: int) -> str:
@@ -279,13 +294,11 @@ def _name_ending_at(line: str, end: int) -> str:
     return head[len(head[:-4].rstrip(_NAME_CHARACTERS)) :] if spaced else name
 
 
-_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
-
-
 def _words(name: str) -> list[str]:
     return [word.lower() for word in _re(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall(name)]
 
 
+@lru_cache(maxsize=1024)
 def _strength(name: str, syntax: Syntax) -> Strength | None:
     if not name.isascii():
         return "weak" if syntax == "translation" else "strong"
@@ -303,16 +316,16 @@ def _strength(name: str, syntax: Syntax) -> Strength | None:
         if not previous or previous in _set(_PLAIN_KEYS):
             return None
         strong = previous in _set(_STRONG_KEYS)
+        if last != "key" and not strong:
+            return None  # hotkey, monkey
     elif last.endswith("token"):
         strong = syntax == "config" or (last[:-5] or previous) in _set(_STRONG_TOKENS)
     elif last.endswith("pass"):
-        if last in ("bypass", "compass"):
-            return None
-        strong = last != "pass" or previous in _set("db mysql pg redis smtp mail admin user root default ftp")
+        strong = words == ["pass"] or (last[:-4] or previous) in _set(_PASS_OWNERS)
     elif last.endswith(("auth", "authorization")):
         strong = False
     else:
-        strong = name not in ("PWD", "OLDPWD")
+        strong = True
     own = _words(name.rpartition(".")[2])
     is_label = len(own) > 1 and own[0] in _set(_LABELS) and own[0] not in _set(_SETTERS)
     return "strong" if strong and not is_label and syntax != "translation" else "weak"
@@ -346,7 +359,8 @@ def _value_on_line(key: _Key, lower: str) -> tuple[list[Span], int]:
 # `name="password" value="x"`, `"name": "DB_PASSWORD", "value": "x"` and their XML forms.
 _PAIRED_NAME = r"(?i)(?:name|key)[\"']?\s*[=:>]\s*[\"']?$"
 _PAIRED_VALUE = (
-    r"[\"'](?:,?\s*[\"']?[vV]alue[\"']?\s*[=:]\s*[\"']([^\"']*)|>(?:<value>)?([^<>]+)</(?:prop|entry|val))"
+    r"[\"'](?:,?\s*[\"']?[vV]alue[\"']?\s*[=:]\s*[\"']([^\"']*)"
+    r"|>(?:<value>)?([^<>]+)</(?:prop|entry|value))"
 )
 
 
@@ -354,8 +368,9 @@ def _assigns(key: _Key, sign: str, quoted_name: bool) -> bool:
     """Whether what follows `sign` is the name's value."""
     if sign == "(":
         own = _words(key.name.rpartition(".")[2])
-        is_builder = len(own) < 3 and "." in key.name and own[0] in _set("password secret api access client")
-        return bool(own) and (own[0] in _set(_SETTERS) or is_builder)
+        is_class = key.name[0].isupper()
+        builders = "password apikey accesskey secretkey clientsecret accesstoken"
+        return bool(own) and (own[0] in _set(_SETTERS) or ("".join(own) in _set(builders) and not is_class))
     if sign == ",":
         caller = r"(?i)(?:set|put|add|get|env|define|header|property|default|fetch)\w{0,12}\( ?[\"']$"
         return quoted_name and _re(caller).search(key.before[-30:]) is not None
@@ -369,52 +384,72 @@ def _assigns(key: _Key, sign: str, quoted_name: bool) -> bool:
     return True
 
 
-def _in_string(before: str) -> bool:
-    return any(before.count(quote) % 2 for quote in "\"'`")
+def _in_string(before: str, quotes: Iterable[str]) -> bool:
+    # The apostrophe of "it's" opens nothing.
+    return any(_re(r"(?<=\w)'(?=[a-z]{1,2} )").sub("", before).count(quote) % 2 for quote in quotes)
 
 
 def _closes_string(key: _Key, quoted: re.Match[str], operator: re.Match[str]) -> bool:
     """In `"password: " + name + "!"` the quote after the name ends a string."""
     quote = quoted["quote"]
-    return not quoted["end"] or (not operator["close"] and key.before.count(quote) % 2 == 1 and quote != "'")
+    return not quoted["end"] or (not operator["close"] and _in_string(key.before, [quote]))
 
 
 def _bare_value(key: _Key, sign: str, at: int) -> tuple[list[Span], int]:
+    """An unquoted value, which needs more evidence: most are variables, types or the next word."""
     line, before = key.line, key.before
-    if sign not in ("=", ":", "：", ":=", "?=", "is", "to", "是", "为", ""):
+    if sign not in ("=", ":", "：", ":=", "?=", "is", "to", "是", "为", "") or before.endswith("$"):
         return [], at
     if before.endswith("${"):
-        default = _re(r"[-=]?([^{}\"'\s]*)").match(line, at)
-        assert default
-        if not default[1].startswith(("?", "+")) and sign in (":", ":="):
-            return _secret_spans(key, *default.span(1), "config"), default.end()
-        return [], default.end()
-    starts_line = before.strip(" \t-+#") in ("", "export", "ENV", "ARG", "set") and len(before) < 200
-    if key.syntax == "config" and starts_line and sign in ("=", ":", ":=", "?=") and "#" not in before:
-        rest = _re(r"(?:&\w+ +|!!\w+ +)?(\S*+(?: ++[^\s#;\\&|=]++(?!\S))*+)").match(line, at)
-        assert rest
+        default = _run(r"[-=]?([^{}\"'\s]*)", line, at)
+        is_default = sign in (":", ":=") and not default[1].startswith(("?", "+"))
+        return (_secret_spans(key, *default.span(1), "config") if is_default else []), default.end()
+    is_entry = sign in ("=", ":", "：", ":=", "?=") and _starts_line(before)
+    if key.syntax == "config" and is_entry and "#" not in before:
+        if _re(r"[*!][A-Za-z][a-zA-Z_:-]*(?:\s|$)|&[\w-]+\s*$").match(line, at):
+            return [], at  # a YAML alias, tag or anchor
+        # In a shell, a space ends the value of `NAME=value`; elsewhere the line or a comment does.
+        more = "" if sign == "=" and key.name.isupper() else r"(?: ++[^\s#;\\&|=]++(?!\S))*+"
+        rest = _run(rf"(?:&\w+ +|!!\w+ +)?(\S*+{more})", line, at)
         return _secret_spans(key, *rest.span(1), "config"), at if "${" in rest[1] else rest.end()
-    word = _re(r"[!#-%(-+\--:=?-_a-~]*").match(line, at)
-    assert word
-    value = word[0].rstrip(".)]}\\") if not _re(r"[(\[{]").search(word[0]) else word[0]
-    tight = sign == "=" and at == key.end + 1
-    is_setting = tight and (
-        key.name.isupper() or key.name.startswith("-") or before.endswith((";", "?", "&"))
+    in_comment = any(mark in before for mark in ("# ", "// ", "-- ")) or before.lstrip().startswith("*")
+    if key.syntax == "code" and not in_comment and not _in_string(before, "\"'`"):
+        pin = _re(r"\d{5,}(?=[;,)]|\s*$)").match(line, at) if line[at : at + 1].isdigit() else None
+        return (_secret_spans(key, *pin.span(), "code") if pin else []), at
+    if _re(r"[\w.]++[(\[]|[a-z_]++(?:\.[A-Za-z_]\w*+)++(?![^\s,;)])").match(line, at):
+        return [], at  # a call or an attribute
+    word = _run(r"[!#-%(-+\--:=?-_a-~]*", line, at)  # printable ASCII but for quotes and & , ; < >
+    value = word[0] if word[0].startswith(("$", "{", "[", "%")) else word[0].rstrip(".)]}\\")
+    # `NAME=value` in a command, a query string or a connection string.
+    is_setting = (sign, at) == ("=", key.end + 1) and (
+        key.name.isupper()
+        or key.name.startswith("-")
+        or before.endswith((";", "?", "&"))
+        or "host=" in before
     )
-    if key.syntax == "code":
-        in_comment = any(mark in before for mark in ("# ", "// ", "-- ")) or before.strip().startswith("*")
-        if not (in_comment or _in_string(before) or (value.isdigit() and len(value) > 4 and sign == "=")):
-            return [], at
-        is_setting = is_setting or (tight and not in_comment and before.endswith(" ") and "host=" in before)
-    ends_line = starts_line and key.syntax != "code" and not line[word.end() : word.end() + 2].strip()
-    is_entry = ends_line and sign in ("=", ":", "：") and not _re(r"^[A-Z][a-z]+$|[_.]").search(word[0])
-    is_odd = len(value) > 3 and _re(r"\d|\w[!@#$%^*]").search(value) and not _re(r"^#|^[\d.]+\.").match(value)
-    in_config = key.syntax == "config" and "#" not in before and (tight or not sign)
-    if _re(r"^[\w.]+[(\[]|^[a-z_]+(?:\.[A-Za-z_]\w*)+$").match(value):
-        return [], at
-    if not (is_setting or is_entry or is_odd or in_config):
-        return [], word.end()
-    return _secret_spans(key, at, at + len(value), "config" if is_setting else "prose"), word.end()
+    if is_setting or (key.syntax == "config" and not in_comment and at == key.end + 1 and sign in ("=", "")):
+        return _secret_spans(key, at, at + len(value), "config"), word.end()
+    fills_line = is_entry and key.syntax != "code" and line[word.end() : word.end() + 3].strip() in ("", "#")
+    is_secret = (fills_line and value.isalpha() and value.islower()) or _is_no_word(value)
+    return (_secret_spans(key, at, at + len(value), "prose") if is_secret else []), word.end()
+
+
+def _run(pattern: str, line: str, at: int) -> re.Match[str]:
+    """Matches a pattern that accepts the empty string."""
+    match = _re(pattern).match(line, at)
+    assert match
+    return match
+
+
+def _starts_line(before: str) -> bool:
+    return len(before) < _LOOK_BACK and before.strip(" \t-+#") in ("", "export", "ENV", "ARG", "set")
+
+
+def _is_no_word(value: str) -> bool:
+    """Whether a word in a sentence is spelled like a password, and not like a term or a reference."""
+    if len(value) < 4 or _re(r"(?i)#\d|(?:sha|md|utf|base|aes|rsa|argon|pbkdf|oauth)-?\d+$").match(value):
+        return False
+    return _re(r"\d|\w[!@#$%^*]\w").search(value) is not None or _looks_random(value)
 
 
 def _secret_spans(key: _Key, start: int, end: int, syntax: Syntax) -> list[Span]:
@@ -423,22 +458,26 @@ def _secret_spans(key: _Key, start: int, end: int, syntax: Syntax) -> list[Span]
 
 def _is_secret(key: _Key, value: str, syntax: Syntax) -> bool:
     value = value.strip()
-    if _is_placeholder(value) or value.lower() in _set(_NOT_VALUES) or "-----" in value:
+    if key.strength == "weak" and len(value) < 12:
         return False
-    if _re(r"\w+://|[.~]{0,2}/[a-z][\w.-]*(?:/[\w.-]*)*$|\S+\.(?:pem|key|json|jks|p12|txt|html)$").match(
-        value
-    ):
-        return False  # where the secret is kept, or a route
+    if _is_placeholder(value) or value.lower() in _set(_NOT_VALUES) or _re(_NOT_SECRET).match(value):
+        return False
     if key.strength == "weak":
-        return _looks_random(value)
-    if not value.isascii() and not _re(r"\d{3}").search(value):
-        return False
+        return _looks_random(value) or bool(
+            _re(r"(?=[A-Za-z].*[a-z]{3})(?:[A-Za-z_-]*+\d){3}[\w-]*$").match(value)
+        )
+    if key.name.lower() == "pass" and syntax != "config":
+        return _is_no_word(value)  # as often a test's outcome as a password
+    has_digit = any(map(str.isdigit, value))
+    if not value.isascii() and not has_digit and not (value.islower() and max(value) < "\u0250"):
+        return False  # a label in some other language
     words = _words(value[:200])
     if " " in value:
-        return value[0].islower() and value[-1].isalnum() and _set(_SENTENCE_WORDS).isdisjoint(words)
-    if syntax == "config":
-        return True
-    return len(value) > 2 and not _echoes_name(key.name, value, words)
+        is_phrase = value[-1] != "." if has_digit else value[0].islower() and value[-1].isalnum()
+        return is_phrase and value.isascii() and _set(_SENTENCE_WORDS).isdisjoint(words)
+    if has_digit and max(value) > "\u2e7f" and not _re(r"\d{3}").search(value):
+        return False  # a Chinese message that mentions a length
+    return syntax == "config" or (len(value) > 2 and not _echoes_name(key.name, value, words))
 
 
 def _echoes_name(name: str, value: str, words: list[str]) -> bool:
@@ -452,16 +491,18 @@ def _echoes_name(name: str, value: str, words: list[str]) -> bool:
 
 
 def _is_placeholder(value: str) -> bool:
-    if value == MASK or not any(map(str.isalnum, value)):
+    """A variable, a template or a stand-in: it shows where a secret goes, and the reader needs that."""
+    if value == MASK or "${" in value or "{{" in value or not any(map(str.isalnum, value)):
         return True
-    return bool(
-        _re(
-            r"(?i:your[\W_]|x{3,}$)|\$[{(]|\$(?:[A-Z_][A-Z_\d]*|[a-z_]+|\d)$|\{[{%]|#\{|\{[\w.]*\}|<.*>$|@[\w.-]+@$"
-            r"|%(?:\(|[sdvqr]$|\w+%$)|[*!][A-Za-z][\w:-]*(?: |$)|[\[{|>](?:.*[ \"']|[-+\d]*$)|ENC\("
-        ).match(value)
-        or "${" in value
-        or "{{" in value
-    )
+    return _re(_PLACEHOLDER).match(value) is not None
+
+
+_PLACEHOLDER = (
+    r"(?i:your[\W_]|x{3,}$)|<.*>$|ENC\("  # stand-ins, and Jasypt's encrypted values
+    r"|\$(?:\(|(?:[A-Z_][A-Z_\d]*|[a-z_]+|\d)$)|[@%][\w.-]+[@%]$"  # shell, Maven and batch variables
+    r"|\{%|#\{|\{[\w.!]*\}|%\(|(?:\w+='?)?(?:%[sdvqr][^\w%]*)+$"  # templates and format strings
+    r"|[\[{|>](?:.*[ \"']|[-+\d]*$)"  # YAML collections and block scalars
+)
 
 
 def _looks_random(value: str) -> bool:
@@ -477,16 +518,23 @@ def _looks_random(value: str) -> bool:
 # Secrets known by a line above
 
 
+def _may_continue(tail: str) -> bool:
+    return tail in _NAME_TAILS or tail.endswith(_OPEN_ENDS)
+
+
+# What follows the name where a `name` line is paired with a `value` line.
+_NAME_TAILS = ("", '"', "'", '",', '">', "</name>")
+
+
 def _value_below(key: _Key, lower: str, below: Sequence[str], first: int) -> Iterator[LineSpan]:
-    if not below:
-        return
     tail = lower[key.end :].strip()
-    if tail in ("", '"', "'", '",', "</name>", '">') and _re(_PAIRED_NAME).search(key.before[-20:]):
-        value = _re(
-            r"[\s+-]*(?:\"?[vV]alue\"?[:=]\s*|<value>)([\"']?)((?:(?!\1,?\s*$|\1 #|</value|\" ?/>).)*)"
-        )
-        if (match := value.match(below[0])) and _is_secret(key, match[2], "config"):
-            yield first, match.span(2)
+    if tail in _NAME_TAILS:
+        if below and key.before.strip() and _re(_PAIRED_NAME).search(key.before[-20:]):
+            match = _re(r"[\s+-]*+(?:\"?[vV]alue\"?[:=]\s*+|<value>)(?:\"([^\"]*)|'([^']*)|([^\s<]+))").match(
+                below[0]
+            )
+            if match and _is_secret(key, match[match.lastindex or 0], "config"):
+                yield first, match.span(match.lastindex or 0)
         return
     opener = _re(r"[\"']?\]?(?:: ?[\w\[\]]+)? ?(?::?=|:|(\())\s*(?:[(\\]|(\"\"\"|'''|`)\\?)?").fullmatch(tail)
     if not opener or (opener[1] and not _assigns(key, "(", False)):
@@ -497,14 +545,12 @@ def _value_below(key: _Key, lower: str, below: Sequence[str], first: int) -> Ite
         and _re(r"\b(?:if|elif|while|for|with|class) ").search(key.before)
     ):
         return
-    is_secret = False
     for number, line in enumerate(below, first):
         if opener[2]:
-            match = _re(r"\s*([^\s\"'`]+)(?:\s*$|[\"'`])").match(line)
+            match = _re(r"\s*+([^\s\"'`]++)(?:\s*$|[\"'`])").match(line)
         else:
-            match = _re(r"[\s+]*[bru]?[\"']([^\"']*)[\"'][\s+\\,;)]*(?:$|#|//)").match(line)
-        is_secret = bool(match) and (is_secret or _is_secret(key, match[1] if match else "", "code"))
-        if not match or not is_secret:
+            match = _re(r"[\s+]*+[bru]?[\"']([^\"']*+)[\"'][\s+\\,;)]*+(?:$|#|//)").match(line)
+        if not match or (number == first and not _is_secret(key, match[1], "code")):
             return
         yield number, match.span(1)
         if line[match.end(1) :].strip(" +\\\r") not in (("",) if opener[2] else ('"', "'")):
@@ -512,6 +558,7 @@ def _value_below(key: _Key, lower: str, below: Sequence[str], first: int) -> Ite
 
 
 _KEY_HEADER = r"-{4,5} ?BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
+_KEY_FIELDS = ("Proc-Type:", "DEK-Info:", "Version:", "Comment:")
 # One line of base64, in whatever quotes, comment or concatenation the language wraps around it.
 _KEY_LINE = (
     r"[\s#*>-]*+(?:// |\+ *(?=[\"'])|[\w.]+(?:\(| \+= ))?b?[\"'`]?([A-Za-z\d+/=]*+)(?:\\[rn])*+"
@@ -520,22 +567,27 @@ _KEY_LINE = (
 
 
 def _private_keys(lines: Sequence[str], start: int, end: int) -> Iterator[LineSpan]:
-    first = max(0, start - _BLOCK_REACH)
+    first = max(0, start - 1)
+    while first > max(0, start - _BLOCK_REACH) and _may_be_in_key(lines[first]):
+        first -= 1
     if "PRIVATE KEY" not in "".join(lines[first:end]):
         return
     for number in range(first, end):
         line = lines[number]
         is_open = False
         for header in _re(_KEY_HEADER).finditer(line) if "PRIVATE KEY" in line else ():
-            body = _re(r"(?:\\+[rn]|[\s\"'+])*+((?:[^-]|-(?!---))*+)").match(line, header.end())
-            assert body
+            body = _run(r"(?:\\+[rn]|[\s\"'+])*+((?:[^-]|-(?!---))*+)", line, header.end())
             is_open = body.end() == len(line)
             data = list(_re(r"[A-Za-z\d+/]{16,}=*").finditer(line, *body.span(1)))
             if data and _looks_random(data[0][0]):
-                last = _re(r"(?:(?:\\+[rn]| )+[A-Za-z\d+/=]{2,}+)?").match(line, data[-1].end())
-                yield number, (body.start(1), last.end() if last else data[-1].end())
+                last_row = _run(r"(?:(?:\\++[rn]| )++[A-Za-z\d+/=]{2,}+)?", line, data[-1].end())
+                yield number, (body.start(1), last_row.end())
         if is_open:
             yield from _key_body(lines, number + 1, min(end, number + 1 + _BLOCK_REACH))
+
+
+def _may_be_in_key(line: str) -> bool:
+    return any(field in line for field in _KEY_FIELDS) or _re(_KEY_LINE).match(line) is not None
 
 
 def _key_body(lines: Sequence[str], start: int, end: int) -> Iterator[LineSpan]:
@@ -550,7 +602,7 @@ def _key_body(lines: Sequence[str], start: int, end: int) -> Iterator[LineSpan]:
         elif match := _re(r"[\s\"'+]*+([A-Za-z\d+/=]++)(?:\\n)?-----END").match(line):
             yield number, match.span(1)
             return
-        elif not _re(r"\W*(?:Proc-Type|DEK-Info|Version|Comment):").match(line):
+        elif not _may_be_in_key(line):
             return
 
 
