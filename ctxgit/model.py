@@ -15,10 +15,13 @@ NAME = "name"  # takes a key of the same file's bindings
 MODULE = "module"  # takes a module as an import spells it
 FREE = "free"  # takes the enclosing class's id, or ""; the first step is a name with no local binding
 
-# Any other step is a member's name. Where methods overload it is `name/ARITY`, and `name/` is any arity.
+# Any other step is a member's name. Where methods overload it is `name/ARITY`, which falls back on the
+# variadic `name/`; `name/ARITY/TYPES` falls back on both, and `name/?` is every overload.
 CALL = "()"
 INSTANCE = "<instance>"
 SUPER = "<super>"
+MANY = "<many>"  # from an instance to a collection of them
+ELEMENT = "<element>"  # and back
 
 # What a file's names stand for. This is all that another file's resolution can read, and it holds
 # no positions, so an edit that leaves it equal can't change another file's edges.

@@ -1,8 +1,10 @@
 """A real git repository, and `git ctx` run in it as a user would."""
 
 import json
+import shutil
 import subprocess
 import textwrap
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -50,3 +52,41 @@ class Project:
 
     def edges(self, kind="call"):
         return {(edge["from"], edge["to"]) for edge in self.json("graph")["edges"] if edge["kind"] == kind}
+
+    @contextmanager
+    def without_index(self):
+        """Commands in this block start from nothing, and what they build is thrown away."""
+        index = Path(self.git("rev-parse", "--path-format=absolute", "--git-common-dir").strip(), "ctx")
+        kept = index.rename(index.with_name("ctx-kept"))
+        try:
+            yield
+        finally:
+            shutil.rmtree(index, ignore_errors=True)
+            kept.rename(index)
+
+    def answers(self, task):
+        commands = (("graph",), ("search", task, "--json"), ("prompt", task, "--diff", "--format", "json"))
+        return [self.ctx(*command).stdout for command in commands]
+
+    def assert_fresh(self, task):
+        updated = self.answers(task)
+        with self.without_index():
+            assert updated == self.answers(task)
+
+
+def shown_lines(prompt, path):
+    """The line numbers of a file that a JSON prompt says it shows."""
+    spans = [span for item in prompt["items"] if item["path"] == path for span in item["lines"]]
+    return {number for first, last in spans for number in range(first, last + 1)}
+
+
+def modules(count, functions=20, word="step"):
+    """Python files that call one another."""
+    return {
+        f"pkg/mod{n}.py": f"from pkg.mod{max(n - 1, 0)} import {word}_{max(n - 1, 0)}_0\n"
+        + "".join(
+            f"\n\ndef {word}_{n}_{f}(value):\n    return {word}_{max(n - 1, 0)}_0(value) + {n * f}\n"
+            for f in range(functions)
+        )
+        for n in range(count)
+    }

@@ -6,18 +6,15 @@ import os
 import sys
 from typing import NoReturn
 
-from ctxgit.cli.arguments import parse_arguments
+from ctxgit.cli.dispatch import dispatch
 from ctxgit.errors import CtxError, notice
 
 
 def main(argv: list[str]) -> int:
     try:
-        arguments = parse_arguments(argv)
-        from ctxgit.cli import commands
-
-        status: int | None = getattr(commands, arguments.command)(arguments)
+        status = dispatch(argv)
         sys.stdout.flush()
-        return status or 0
+        return status
     except BrokenPipeError:
         return 0
     except KeyboardInterrupt:

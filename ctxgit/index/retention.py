@@ -13,7 +13,7 @@ from ctxgit.git.repo import Repo
 from ctxgit.index.postings import delete_postings
 from ctxgit.index.view import PART_BITS, View
 
-_BRANCHES_KEPT = 10
+_BRANCHES_KEPT = 64
 _SPARE_SHARE = 0.15
 
 
@@ -61,6 +61,8 @@ def prune(db: sqlite3.Connection, repo: Repo) -> None:
     for branch, facts in db.execute("SELECT branch, facts FROM visits").fetchall():
         if branch in existing:
             visited.update(array("I", facts))
+        else:
+            db.execute("DELETE FROM visits WHERE branch = ?", (branch,))
     for facts_id, size, released in unused:
         if facts_id not in visited and (allowance := allowance - size) < 0 and released != unused[0][2]:
             db.execute("DELETE FROM facts WHERE id = ?", (facts_id,))

@@ -61,7 +61,7 @@ def assemble(
         if tokens <= budget:
             break
         if packer.taken:
-            packer.give_back(tokens - budget)
+            packer.give_back((tokens - budget + 1) // 2)  # by halves, as escaping can make rows dearer
         elif names:
             names -= 1
         else:

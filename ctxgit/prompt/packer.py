@@ -77,7 +77,7 @@ class Packer:
         if key not in self._blocks:
             self._blocks[key] = block_of(self._tree, piece)
         block, shown = self._blocks[key], self._shown.get(key, {})
-        cost = 0 if shown else _BLOCK_TOKENS + count_tokens(_label(piece))
+        cost = 0 if shown else _BLOCK_TOKENS + count_tokens(visible(_label(piece)))
         rows: dict[int, str] = {}
         fits = True
         essential = set(piece.rows[: piece.least])

@@ -1,0 +1,86 @@
+"""The commands that look things up in the index."""
+
+from argparse import ArgumentParser, Namespace
+
+from ctxgit.api import Workspace
+from ctxgit.cli.options import add_json, add_output, positive, text_argument
+from ctxgit.cli.output import print_json, print_lines
+from ctxgit.errors import notice
+from ctxgit.results import Neighbours
+
+
+def search_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("query", nargs="+", metavar="QUERY", help="- reads it from stdin")
+    parser.add_argument("-k", type=positive, default=10, metavar="N", help="how many results (default 10)")
+    add_json(parser)
+
+
+def search(arguments: Namespace) -> None:
+    result = Workspace().search(text_argument(arguments.query), arguments.k)
+    if not result.files:
+        notice("nothing in the repository matches the query; try other words")
+    if arguments.json:
+        print_json(result)
+    elif result.files:
+        files = [f"{hit.score:6.2f}  {hit.path}" for hit in result.files]
+        symbols = [
+            f"{hit.score:6.2f}  {hit.id}  {hit.kind}, lines {hit.line}-{hit.end_line}"
+            for hit in result.symbols
+        ]
+        print_lines(["Files", *files, *(["Symbols", *symbols] if symbols else [])])
+
+
+def show_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("target", metavar="SYMBOL|PATH")
+
+
+def show(arguments: Namespace) -> None:
+    excerpt = Workspace().show(arguments.target)
+    if not excerpt.lines:
+        notice(f"{excerpt.id} is empty")
+    print_lines([excerpt.id, *(f"{number}\t{line}" for number, line in excerpt.lines)])
+
+
+def callers_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("symbol", metavar="SYMBOL", help="name, Outer.name or path::Outer.name")
+    parser.add_argument("--depth", type=positive, default=1, metavar="N", help="how many calls away")
+    add_json(parser)
+
+
+callees_arguments = callers_arguments
+
+
+def callers(arguments: Namespace) -> None:
+    result = Workspace().callers(arguments.symbol, arguments.depth)
+    _print_neighbours(arguments, result, f"no call in the repository resolves to {result.symbol}")
+
+
+def callees(arguments: Namespace) -> None:
+    result = Workspace().callees(arguments.symbol, arguments.depth)
+    _print_neighbours(arguments, result, f"{result.symbol} calls nothing that resolves to this repository")
+
+
+def _print_neighbours(arguments: Namespace, result: Neighbours, why_empty: str) -> None:
+    if not result.edges:
+        notice(why_empty)
+    if arguments.json:
+        print_json(result)
+        return
+    lines = []
+    for edge in result.edges:
+        source = edge.from_.removeprefix(edge.path).removeprefix("::") or "(top level)"
+        marks = [edge.kind] * (edge.kind != "call") + ["uncertain"] * (not edge.certain)
+        lines.append(
+            f"{edge.path}:{edge.line}  {source} -> {edge.to}" + "".join(f" [{mark}]" for mark in marks)
+        )
+    print_lines(lines)
+
+
+def graph_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--format", choices=("json",), default="json")
+    parser.add_argument("--around", metavar="SYMBOL|PATH", help="only what touches this")
+    add_output(parser)
+
+
+def graph(arguments: Namespace) -> None:
+    print_json(Workspace().graph(arguments.around), arguments.output)

@@ -1,0 +1,48 @@
+"""Finding the command to run. Only its module is imported, and only its parser built."""
+
+import argparse
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from ctxgit import __version__
+from ctxgit.errors import CtxError, did_you_mean
+
+# name -> (module, summary). The module has `NAME(arguments)`, and may have `NAME_arguments(parser)`.
+COMMANDS = {
+    "init": ("upkeep", "install the hooks and build the index"),
+    "uninstall": ("upkeep", "take out the hooks and the index"),
+    "index": ("upkeep", "bring the index up to date"),
+    "status": ("upkeep", "say how fresh the index is, and whether the hooks fire"),
+    "prompt": ("prompt", "assemble a task's context within a token budget"),
+    "search": ("browse", "rank files and symbols for a query"),
+    "show": ("browse", "print a symbol's source, or a file's outline"),
+    "callers": ("browse", "list what calls a symbol"),
+    "callees": ("browse", "list what a symbol calls"),
+    "graph": ("browse", "export the symbols and edges"),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise CtxError(f"{message}; see {self.prog} -h")
+
+
+def dispatch(argv: Sequence[str]) -> int:
+    name = argv[0] if argv else "help"
+    if name == "--version":
+        print(f"ctxgit {__version__}")
+        return 0
+    if name in ("help", "-h", "--help"):
+        print("usage: git ctx COMMAND [-h]\n")
+        for command, (_, summary) in COMMANDS.items():
+            print(f"  {command:<11}{summary}")
+        return 0
+    if name not in COMMANDS:
+        raise CtxError(f"{name!r} is not a command{did_you_mean(name, COMMANDS) or '; see git ctx -h'}")
+    module_name, summary = COMMANDS[name]
+    module = import_module(f"ctxgit.cli.{module_name}")
+    parser = _Parser(prog=f"git ctx {name}", description=summary, allow_abbrev=False)
+    if add_arguments := getattr(module, f"{name}_arguments", None):
+        add_arguments(parser)
+    return getattr(module, name)(parser.parse_args(argv[1:])) or 0

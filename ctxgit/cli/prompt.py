@@ -1,0 +1,56 @@
+"""The prompt command."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from ctxgit.api import Workspace
+from ctxgit.cli.options import add_output, positive, text_argument
+from ctxgit.cli.output import print_json, write
+from ctxgit.errors import notice
+
+
+def _place(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(.+?):(\d+)(?::\d+)?", text, re.DOTALL)  # editors add a column
+    if not found:
+        raise ArgumentTypeError(f"{text!r} is not FILE:LINE, such as src/app.py:42")
+    return found[1], int(found[2])
+
+
+def prompt_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("task", nargs="*", metavar="TASK", help="what you want to do; - reads it from stdin")
+    add(
+        "--at", type=_place, action="append", default=[], metavar="FILE:LINE", help="the definition at a line"
+    )
+    add("--file", action="append", default=[], metavar="PATH", help="a whole file")
+    add("--diff", action="store_true", help="the uncommitted changes")
+    add("--since", metavar="REV", help="all changes since the merge base with REV")
+    add("--budget", type=positive, metavar="N", help="the most tokens to print (default 8000)")
+    add("--depth", type=positive, default=1, metavar="N", help="how many calls away to look (default 1)")
+    add("--keep", action="append", default=[], metavar="TEXT", help="something that must not change")
+    add("--avoid", action="append", default=[], metavar="TEXT", help="something for the model to avoid")
+    add("--format", choices=("xml", "markdown", "json"), default="xml")
+    add("--explain", action="store_true", help="say why each part is there")
+    add_output(parser)
+
+
+def prompt(arguments: Namespace) -> None:
+    result = Workspace().prompt(
+        text_argument(arguments.task),
+        at=arguments.at,
+        files=arguments.file,
+        diff=arguments.diff,
+        since=arguments.since,
+        budget=arguments.budget,
+        depth=arguments.depth,
+        keep=arguments.keep,
+        avoid=arguments.avoid,
+        markup="markdown" if arguments.format == "markdown" else "xml",
+        explain=arguments.explain,
+    )
+    for note in result.notes:
+        notice(note)
+    if arguments.format == "json":
+        print_json(result, arguments.output)
+    else:
+        write(result.text, arguments.output)

@@ -1,0 +1,69 @@
+"""The commands that look after the index and its hooks."""
+
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+
+from ctxgit.api import Workspace
+from ctxgit.cli.options import add_json
+from ctxgit.cli.output import print_json, print_lines
+from ctxgit.results import IndexResult, Skipped
+
+_SKIPPED_LISTED = 20
+
+
+def init(arguments: Namespace) -> None:
+    workspace = Workspace()
+    result = workspace.index()
+    print_lines([*workspace.install_hooks(), _index_summary(result)])
+
+
+def uninstall(arguments: Namespace) -> None:
+    print_lines(Workspace().uninstall())
+
+
+def index_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--rebuild", action="store_true", help="start from nothing")
+    add_json(parser)
+
+
+def index(arguments: Namespace) -> None:
+    result = Workspace().index(rebuild=arguments.rebuild)
+    if arguments.json:
+        print_json(result)
+    else:
+        print_lines([_index_summary(result)])
+
+
+def _index_summary(result: IndexResult) -> str:
+    summary = f"Indexed {result.files} files: parsed {result.parsed}, relinked {result.relinked}"
+    return (
+        f"{summary}, skipped {len(result.skipped)} (see git ctx status)." if result.skipped else f"{summary}."
+    )
+
+
+status_arguments = add_json
+
+
+def status(arguments: Namespace) -> None:
+    result = Workspace().status()
+    if arguments.json:
+        print_json(result)
+        return
+    if not result.built:
+        state = "not built; any command builds it"
+    else:
+        freshness = f"{result.behind} behind; any command catches up" if result.behind else "fresh"
+        state = f"{result.files} files, {result.bytes / 1e6:.1f} MB, {freshness}"
+    lines = [f"Index: {state}", f"Hooks: {'on' if result.hooks else f'off: {result.hooks_problem}'}"]
+    if result.hook_error:
+        lines.append(f"Last hook error: {result.hook_error}")
+    print_lines(lines + _skipped_lines(result.skipped))
+
+
+def _skipped_lines(skipped: list[Skipped]) -> list[str]:
+    common = Counter(reason for _, reason in skipped)
+    rarest_first = sorted(skipped, key=lambda file: common[file.reason])
+    lines = [f"  {path}: {reason}" for path, reason in rarest_first[:_SKIPPED_LISTED]]
+    if len(skipped) > _SKIPPED_LISTED:
+        lines.append(f"  and {len(skipped) - _SKIPPED_LISTED} more; --json lists them all")
+    return ["Skipped:", *lines] if lines else []
