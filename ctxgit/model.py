@@ -22,6 +22,7 @@ INSTANCE = "<instance>"
 SUPER = "<super>"
 MANY = "<many>"  # from an instance to a collection of them
 ELEMENT = "<element>"  # and back
+LIKE = "<like>"  # something else with the same members
 
 # What a file's names stand for. This is all that another file's resolution can read, and it holds
 # no positions, so an edit that leaves it equal can't change another file's edges.

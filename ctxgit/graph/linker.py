@@ -1,16 +1,18 @@
 """One file's references to its edges."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ctxgit.graph.lookups import Lookup, Recorder, TooDeep
-from ctxgit.graph.resolver import Resolver, Values
+from ctxgit.graph.resolver import Resolver, Value, Values
 from ctxgit.model import CLASS, FUNCTION, MODULE, VARIABLE, Chain, Edge, Import, Project, References, Symbol
 
 # (target's id, edge kind, certain) -> the places of use, as in References
 Uses = dict[tuple[str, str, bool], list[tuple[int, int]]]
 
-_TARGET_KINDS = {"call": (FUNCTION, CLASS, VARIABLE), "implement": (CLASS, FUNCTION, VARIABLE)}
+_Target = tuple[str, str]  # a path, and an id in it
+
+_TARGET_KINDS = {"call": (FUNCTION, VARIABLE, CLASS), "implement": (CLASS, FUNCTION, VARIABLE)}
 _TYPE_TARGETS = (CLASS, VARIABLE)
 
 
@@ -35,8 +37,9 @@ class Linker:
             targets = self._targets(path, kind, chain)
             for target in targets:
                 add(target.path, (target.name, kind, len(targets) == 1), places)
+        used = {(target, key[0].partition(".")[0]) for target, found in uses.items() for key in found}
         for imported in imports:
-            for target_path, target_id in self._imported(path, imported):
+            for target_path, target_id in self._imported(path, imported, used):
                 if target_path != path:
                     add(target_path, (target_id, "import", True), [(-1, imported.line)])
         return Links(uses, self._recorder.asked)
@@ -56,22 +59,31 @@ class Linker:
                 return found
         return ()
 
-    def _imported(self, path: str, imported: Import) -> Iterator[tuple[str, str]]:
+    def _imported(self, path: str, imported: Import, used: set[_Target]) -> list[_Target]:
         """The module that the import names, and the definition or submodule that it takes from there."""
-        module = (MODULE, imported.module)
         try:
-            taken = (
-                self._resolver.evaluate(path, (*module, *imported.name.split("."))) if imported.name else ()
-            )
-            is_module = any(value.kind == MODULE for value in taken)
-            values = taken if is_module else self._resolver.evaluate(path, module) + taken
+            modules = self._resolver.evaluate(path, (MODULE, imported.module))
+            return self._taken(path, imported, modules[0], used) if modules else []
         except TooDeep:
-            return
-        for value in values:
-            if value.kind == MODULE:
-                yield from ((file, "") for file in self._resolver.files(value))
-            elif value.kind in (CLASS, FUNCTION, VARIABLE):
-                yield value.path, value.name
+            return []
+
+    def _taken(self, path: str, imported: Import, module: Value, used: set[_Target]) -> list[_Target]:
+        resolver, root = self._resolver, (MODULE, imported.module)
+        files = list(resolver.files(module))
+        if imported.name:
+            taken = resolver.evaluate(path, (*root, *imported.name.split(".")))
+            if taken and taken[0].kind == MODULE and taken == resolver.submodule(module, imported.name):
+                files = []
+        elif files:
+            taken = ()
+        else:  # a package with no file of its own brings in as much as is used of it
+            names = sorted({name for target, name in used if target != path})
+            found = [value for name in names for value in resolver.evaluate(path, (*root, name))]
+            taken = tuple(value for value in found if (value.path, value.name) in used)
+        definitions = [(value.path, value.name) for value in taken if value.kind in _TARGET_KINDS["call"]]
+        files += [file for value in taken if value.kind == MODULE for file in resolver.files(value)]
+        files = files or [file for file, _ in definitions]
+        return list(dict.fromkeys([*((file, "") for file in files), *definitions]))
 
 
 def expand(path: str, symbols: Sequence[Symbol], target_path: str, uses: Uses) -> set[Edge]:

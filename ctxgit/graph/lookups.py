@@ -9,6 +9,7 @@ Lookup = tuple[str, str]  # (topic, name)
 T = TypeVar("T")
 
 _MAX_DEPTH = 80
+_MAX_CYCLES = 1000  # met by one reference. Members of a cycle aren't remembered, so the work can explode.
 _MAX_MEMOS = 100_000
 
 
@@ -29,6 +30,7 @@ class _Memo(NamedTuple):
     result: Any
     lookups: set[Lookup]
     height: int
+    cycles: int
 
 
 class Recorder:
@@ -44,6 +46,7 @@ class Recorder:
         self._running: dict[Hashable, int] = {}
         self._deepest = 0
         self._cycle_depth = _MAX_DEPTH
+        self._cycles = 0
         self.asked: set[Lookup] = set()
 
     def exists(self, path: str) -> bool:
@@ -71,14 +74,19 @@ class Recorder:
         """`compute(*arguments)`, remembered. A computation that needs its own result gets nothing."""
         key = (compute.__name__, *arguments)
         depth = len(self._running)
+        if not depth:
+            self._cycles = 0
         memo = self._memos.get(key)
         if memo and depth + memo.height < _MAX_DEPTH:
             self.asked |= memo.lookups
             self._deepest = max(self._deepest, depth + memo.height)
+            if memo.cycles:
+                self._count_cycles(memo.cycles)
             result: tuple[T, ...] = memo.result
             return result
         if key in self._running:
             self._cycle_depth = min(self._cycle_depth, self._running[key])
+            self._count_cycles(1)
             return ()
         if depth >= _MAX_DEPTH:
             raise TooDeep
@@ -86,11 +94,12 @@ class Recorder:
         outer_asked, outer_deepest, outer_cycle = self.asked, self._deepest, self._cycle_depth
         self.asked, self._deepest, self._cycle_depth = set(), depth, _MAX_DEPTH
         self._running[key] = depth
+        cycles = self._cycles
         try:
             result = compute(*arguments)
             # What a member of a cycle comes to depends on where the cycle was entered.
             if self._cycle_depth > depth:
-                self._memos[key] = _Memo(result, self.asked, self._deepest - depth)
+                self._memos[key] = _Memo(result, self.asked, self._deepest - depth, self._cycles - cycles)
             return result
         finally:
             del self._running[key]
@@ -98,3 +107,8 @@ class Recorder:
             self.asked = outer_asked
             self._deepest = max(outer_deepest, self._deepest)
             self._cycle_depth = min(outer_cycle, self._cycle_depth)
+
+    def _count_cycles(self, count: int) -> None:
+        self._cycles += count
+        if self._cycles > _MAX_CYCLES:
+            raise TooDeep

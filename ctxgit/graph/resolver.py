@@ -9,9 +9,12 @@ from ctxgit.languages.base import Modules, Place
 from ctxgit.model import (
     CALL,
     CLASS,
+    ELEMENT,
     FREE,
     FUNCTION,
     INSTANCE,
+    LIKE,
+    MANY,
     MODULE,
     NAME,
     SUPER,
@@ -24,7 +27,7 @@ from ctxgit.model import (
 
 
 class Value(NamedTuple):
-    """What a chain stands for. `kind` is a chain's root, or INSTANCE or SUPER of the class `name`."""
+    """What a chain stands for. `kind` is a chain's root, or INSTANCE, MANY or SUPER of the class `name`."""
 
     kind: str
     path: str  # for a module, its language
@@ -34,6 +37,21 @@ class Value(NamedTuple):
 Values = tuple[Value, ...]
 
 _UNKNOWN = Value("unknown", "", "")  # a name that is bound, but to nothing of the project's
+
+# (kind of value, step) -> the kind that it leads to, of the same class
+_CONVERSIONS = {
+    (CLASS, CALL): INSTANCE,
+    (CLASS, INSTANCE): INSTANCE,
+    (CLASS, SUPER): SUPER,
+    (CLASS, ELEMENT): CLASS,  # type arguments, where they look like an index
+    (FUNCTION, ELEMENT): FUNCTION,
+    (FUNCTION, INSTANCE): INSTANCE,  # a function used as a constructor
+    (INSTANCE, INSTANCE): INSTANCE,  # a type parameter, which stands for an instance of its bound
+    (INSTANCE, MANY): MANY,
+    (MANY, ELEMENT): INSTANCE,
+}
+_CONVERTING_STEPS = frozenset(step for _, step in _CONVERSIONS)
+_ARITIES = ("", *map(str, range(8)))
 
 
 class Resolver:
@@ -64,6 +82,10 @@ class Resolver:
     def files(self, module: Value) -> Sequence[str]:
         return _rules(module).files(self._project, module.name)
 
+    def submodule(self, module: Value, name: str) -> Values:
+        found = _rules(module).submodule(self._project, module.name, name)
+        return () if found is None else (Value(MODULE, module.path, found),)
+
     def _import(self, importer: str, spelling: str) -> Values:
         language = language_name(importer)
         module = load_language(language).modules.locate(self._project, importer, spelling)
@@ -83,21 +105,31 @@ class Resolver:
         )
 
     def _step(self, value: Value, step: str) -> Values:
+        if step == LIKE:
+            return () if value.kind == FUNCTION else (value,)
         if value.kind == VARIABLE:
-            return _distinct(self._once(self._step, held, step) for held in self.held(value))
+            own = () if step in _CONVERTING_STEPS else self._member(value, step)
+            return own or _distinct(self._once(self._step, held, step) for held in self.held(value))
         if step == CALL and value.kind == FUNCTION:
             return self.held(value)
-        if step in (CALL, INSTANCE, SUPER):
-            kind = SUPER if step == SUPER else INSTANCE
-            return (Value(kind, value.path, value.name),) if value.kind == CLASS else ()
-        name, slash, arity = step.partition("/")
-        return self._member(value, step) or (self._member(value, name + slash) if arity else ())
+        if step in _CONVERTING_STEPS:
+            kind = _CONVERSIONS.get((value.kind, step))
+            return (Value(kind, value.path, value.name),) if kind else ()
+        name, slash, overload = step.partition("/")
+        if overload == "?":
+            return _distinct(self._member(value, f"{name}/{arity}") for arity in _ARITIES)
+        for key in dict.fromkeys((step, name + slash + overload.partition("/")[0], name + slash)):
+            if found := self._member(value, key):
+                return found
+        return ()
 
     def _member(self, value: Value, name: str) -> Values:
         if value.kind == MODULE:
             return self._module_member(value, name)
         if value.kind == FREE:
             return self._free_name(value, name)
+        if value.kind in (VARIABLE, FUNCTION):
+            return self._once(self._bound, value.path, f"{value.name}.{name}")
         if value.kind not in (CLASS, INSTANCE, SUPER):
             return ()
         lineage = self._once(self._lineage, value.path, value.name)
@@ -121,24 +153,21 @@ class Resolver:
         own = self._bound_at(rules.places(self._project, module.name, name))
         if own and own != (_UNKNOWN,):
             return own
-        submodule = rules.submodule(self._project, module.name, name)
-        if submodule is not None:
-            return (Value(MODULE, module.path, submodule),)
-        if own:
-            return own
+        if found := self.submodule(module, name) or own:
+            return found
         for source in self._once(self._wildcard_sources, module):
-            if source.kind == MODULE:
-                if found := self._bound_at(_rules(source).places(self._project, source.name, name)):
-                    return found
+            if found := self._bound_at(_rules(source).places(self._project, source.name, name)):
+                return found
         return ()
 
     def _wildcard_sources(self, module: Value) -> Values:
         """All that a module re-exports whole, however indirectly. Such modules often form cycles."""
-        sources = [module]
+        sources, seen = [module], {module}
         for source in sources:
-            if source.kind == MODULE:
-                places = _rules(source).places(self._project, source.name, WILDCARD)
-                sources += [value for value in self._bound_at(places) if value not in sources]
+            places = _rules(source).places(self._project, source.name, WILDCARD)
+            new = [value for value in self._bound_at(places) if value.kind == MODULE and value not in seen]
+            sources += new
+            seen.update(new)
         return tuple(sources[1:])
 
     def _free_name(self, scope: Value, name: str) -> Values:

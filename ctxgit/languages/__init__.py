@@ -11,6 +11,19 @@ PLAIN_TEXT = ""
 _LANGUAGES = {
     ".py": "python.PYTHON",
     ".pyi": "python.PYTHON",
+    ".ts": "typescript.TYPESCRIPT",
+    ".mts": "typescript.TYPESCRIPT",
+    ".cts": "typescript.TYPESCRIPT",
+    ".tsx": "typescript.TSX",
+    ".js": "javascript.JAVASCRIPT",
+    ".jsx": "javascript.JAVASCRIPT",
+    ".mjs": "javascript.JAVASCRIPT",
+    ".cjs": "javascript.JAVASCRIPT",
+    ".json": "javascript_modules.CONFIG",
+    "package.json": "javascript_modules.PACKAGE",
+    ".java": "java.JAVA",
+    ".go": "go.GO",
+    "go.mod": "go_modules.MANIFEST",
 }
 
 

@@ -1,6 +1,6 @@
 """What a language is, to the rest of ctxgit."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxgit.model import Bindings, Project, Syntax
@@ -42,6 +42,21 @@ class Modules:
 class Language(NamedTuple):
     extract: Callable[[str], Syntax]
     modules: Modules = Modules()
+
+
+def nearest(paths: Sequence[str], origin: str) -> Sequence[str]:
+    """Those of the paths that share the most leading folders with `origin`."""
+    if len(paths) < 2:
+        return paths
+    folders = [origin[: end + 1] for end, character in enumerate(origin) if character == "/"]
+    shared = [sum(map(path.startswith, folders)) for path in paths]
+    most = max(shared)
+    return [path for path, count in zip(paths, shared, strict=True) if count == most]
+
+
+def settings_syntax(settings: Mapping[str, Iterable[Iterable[str]]]) -> Syntax:
+    """A build file's settings as bindings, so that changing one relinks the files that asked for it."""
+    return Syntax([], {key: tuple(map(tuple, rows)) for key, rows in settings.items()}, [], {})
 
 
 def no_syntax() -> Syntax:

@@ -1,46 +1,94 @@
 """A file's code with layout and comments taken out, so that reformatting changes no hash."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 
 from tree_sitter import Node
 from xxhash import xxh3_64_intdigest
 
 _LAYOUT = b" \t\r\n\f\\"
-_IN_STRINGS = bytes.maketrans(b" \t\r\n\f\\',;", b'\1\2\3\4\5\6"\7\10')
-_OPTIONAL_MARKS = ((b",)", b")"), (b",]", b"]"), (b",}", b"}"), (b",>", b">"), (b";}", b"}"))
+_PROTECTED = bytes.maketrans(_LAYOUT + b";,|", b"\1\2\3\4\5\6\7\16\17")
+_WORDS = bytes(ord("w" if byte > 127 or chr(byte).isalnum() or byte in b"_$" else " ") for byte in range(256))
+_OPTIONAL_MARKS = (
+    *((b"," + closer, closer) for closer in (b")", b"]", b"}", b">")),
+    *((opener + b"|", opener) for opener in (b"=", b":")),
+)
+
+
+def _verbatim(code: bytes) -> bytes:
+    return code.translate(_PROTECTED)
+
+
+def _string(literal: bytes) -> bytes:
+    if literal.endswith(b"'"):
+        prefix, _, rest = literal.partition(b"'")
+        quotes = b'"""' if len(rest) >= 5 and rest.startswith(b"''") else b'"'
+        if rest:
+            literal = prefix + quotes + rest[len(quotes) - 1 : -len(quotes)] + quotes
+    literal = literal.translate(_PROTECTED)
+    return literal.replace(b"\6'", b" '").replace(b'\6"', b' "') if 6 in literal else literal
+
+
+# A capture's name -> what stands in for its text, at the same length. Inner and later ones win.
+_REWRITES: dict[str, Callable[[bytes], bytes]] = {
+    "string": _string,  # its spaces count, and its kind of quote doesn't
+    "verbatim": _verbatim,
+    "code": bytes,  # inside a string
+    "prose": lambda text: text.replace(b"'", b'"'),
+    "comment": lambda text: b" " * len(text),
+}
 
 
 class CanonicalText:
     """Keeps each byte at its offset, so that a node's range still finds its text.
 
-    It reads four of a language's captures: `comment`; `string`, whose spaces count and whose kind of
-    quote doesn't; `loose`, parentheses that change nothing; and `shape`, a node whose number of children
-    means something that its text alone doesn't show, such as an indented block.
+    Besides the captures in _REWRITES it reads three: `loose`, parentheses that change nothing; `header`,
+    a loop whose semicolons count even where others don't; and `shape`, a node whose extent and number of
+    children mean something that its text alone doesn't show, such as an indented block.
     """
 
-    def __init__(self, source: bytes, captures: dict[str, list[Node]]) -> None:
+    def __init__(self, source: bytes, captures: dict[str, list[Node]], optional_semicolons: bool) -> None:
         text = bytearray(source)
-        for node in captures.get("string", ()):
-            start, end = node.byte_range
-            text[start:end] = source[start:end].translate(_IN_STRINGS)
-        for node in captures.get("comment", ()):
-            start, end = node.byte_range
-            text[start:end] = b" " * (end - start)
+        rewrites = list(_REWRITES.values())
+        spans = [
+            (node.start_byte, rank, node.end_byte)
+            for rank, name in enumerate(_REWRITES)
+            for node in captures.get(name, ())
+        ]
+        for start, rank, end in sorted(spans):
+            text[start:end] = rewrites[rank](source[start:end])
         for node in captures.get("loose", ()):
             if node.end_byte - node.start_byte >= 2:
                 text[node.start_byte] = text[node.end_byte - 1] = ord(" ")
-        self._text = bytes(text).replace(b";\n", b" \n")
-        shapes = sorted(
-            (node.start_byte, sum([not child.is_extra for child in node.named_children]) % 256)
-            for node in captures.get("shape", ())
-        )
-        self._shape_starts = [start for start, _ in shapes]
-        self._shape_sizes = bytes([size for _, size in shapes])
+        for node in captures.get("header", ()):
+            if body := node.child_by_field_name("body"):
+                header = slice(node.start_byte, body.start_byte)
+                text[header] = text[header].replace(b";", b"\7")
+        self._text = bytes(text)
+        self._words = self._text.translate(_WORDS)
+        self._ignored = _LAYOUT + b";" if optional_semicolons else _LAYOUT
+        self._read_shapes(captures)
+
+    def _read_shapes(self, captures: dict[str, list[Node]]) -> None:
+        comments = sorted([node.start_byte for node in captures.get("comment", ())])
+        shapes = []
+        for node in captures.get("shape", ()):
+            start, end = node.byte_range
+            if bisect_left(comments, start) == bisect_left(comments, end):
+                shapes.append((start, end, node.named_child_count))
+            else:
+                shapes.append((start, end, sum([not child.is_extra for child in node.named_children])))
+        shapes.sort()
+        starts = self._shape_starts = [start for start, _, _ in shapes]
+        self._children = bytes([children % 256 for _, _, children in shapes])
+        self._nested = bytes([(bisect_left(starts, end) - i) % 256 for i, (_, end, _) in enumerate(shapes)])
 
     def hash(self, start: int, end: int, without: Node) -> int:
         code = self._text[start : without.start_byte] + self._text[without.end_byte : end]
-        code = code.translate(None, _LAYOUT).removesuffix(b";")
+        code = code.translate(None, self._ignored)
         for marked, plain in _OPTIONAL_MARKS:
             code = code.replace(marked, plain)
-        first, last = bisect_left(self._shape_starts, start), bisect_left(self._shape_starts, end)
-        return xxh3_64_intdigest(code + self._shape_sizes[first:last])
+        shapes = slice(bisect_left(self._shape_starts, start), bisect_left(self._shape_starts, end))
+        words = self._words.count(b"w ", start, end) + self._words.endswith(b"w", start, end)
+        # The count of words tells `not x` from `notx`.
+        return xxh3_64_intdigest(code + self._children[shapes] + self._nested[shapes], words)

@@ -8,16 +8,19 @@ query does the walking, in C and without recursion, so deep nesting costs nothin
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from heapq import heappop, heappush
 from typing import ClassVar, NamedTuple
 
 import tree_sitter
 from tree_sitter import Node
 
 from ctxgit.languages.canonical import CanonicalText
-from ctxgit.languages.scopes import Declaration, Definition, NameResolver, Scope
+from ctxgit.languages.scopes import Declaration, Definition, NameResolver, Scope, ScopeRules
 from ctxgit.model import (
+    CLASS,
     FUNCTION,
     SUPER,
+    VARIABLE,
     WILDCARD,
     Bindings,
     Chain,
@@ -30,18 +33,21 @@ from ctxgit.model import (
 )
 
 _MAX_MEANINGS = 4  # of a name that is assigned over and over
-_MAX_NESTING = 50  # of symbols: each id repeats those around it
+_MAX_NESTING = 100  # of scopes: each look-up walks them all, and each id repeats those around it
+_SCOPE_KINDS = {CLASS: "class", FUNCTION: "function", VARIABLE: "block"}
 
 
 class _Extent(NamedTuple):
-    node: Node
+    first: Node
+    last: Node
     name: Node
     head_end: int
 
 
 class Extractor:
     query: ClassVar[str]
-    implicit_this: ClassVar[bool] = False  # whether a bare name may be a member of the enclosing class
+    scope_rules: ClassVar[ScopeRules]
+    optional_semicolons: ClassVar[bool] = True
 
     @staticmethod
     def grammar() -> object:
@@ -55,48 +61,103 @@ class Extractor:
     def __init__(self, source: bytes) -> None:
         self.source = source
         self.file_scope = self.scope = Scope("file", None, None, 0, len(source) + 1)
-        self.imports: list[Import] = []
         self.definitions: list[Definition] = []
+        self._imports: list[Import] = []
         self._extents: list[_Extent] = []
-        self._class_scopes: list[Scope] = []
-        self._uses: list[tuple[str, Chain, Scope, int, int]] = []
+        self._member_scopes: list[Scope] = []
+        self._uses: list[tuple[str, Chain, Scope, Node]] = []
+        self._captures: dict[str, list[Node]] = {}
+        self._deferred: list[tuple[int, int, Callable[[], None]]] = []
+        self._deferrals = 0
+        self._claimed: set[int] = set()
 
-    def text(self, node: Node) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+    def text(self, node: Node | None) -> str:
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
 
-    def define(self, node: Node, name: Node, kind: str, body: Node | None) -> Definition:
-        """Add a symbol and enter it. `node` spans its decorators too; its signature ends at `body`.
+    def claim(self, node: Node) -> bool:
+        """True only the first time, so that a node read along with its parent isn't read again."""
+        is_new = node.id not in self._claimed
+        self._claimed.add(node.id)
+        return is_new
+
+    def defer(self, node: Node, read: Callable[[], None]) -> None:
+        """Call `read` on reaching `node`, before any capture there: for what only a parent can tell."""
+        self._deferrals += 1
+        heappush(self._deferred, (node.start_byte, self._deferrals, read))
+
+    def mark(self, capture: str, node: Node) -> None:
+        """Add to a capture that CanonicalText reads."""
+        self._captures.setdefault(capture, []).append(node)
+
+    def loosen(self, node: Node | None) -> None:
+        """Note a whole expression, around which a formatter may put parentheses."""
+        if node and node.type == "parenthesized_expression":
+            self.mark("loose", node)
+
+    def define(
+        self,
+        node: Node,
+        name: Node,
+        kind: str,
+        body: Node | None,
+        *,
+        first: Node | None = None,
+        scope_kind: str = "",
+    ) -> Definition:
+        """Add a symbol and enter it. It runs from `first` to the end of `node`; its signature, to `body`.
 
         This binds no name: `declare` does, before or after, with `definition.chain`.
         """
-        parent = self.scope.owner
-        if parent and parent.qualified.count(".") >= _MAX_NESTING:
-            parent = None
-        definition = Definition(len(self.definitions), self.text(name), kind, parent)
+        text = self.text(name) or "?"  # the parser supposes a name where broken code has none
+        definition = Definition(len(self.definitions), text, kind, self.scope.owner)
         self.definitions.append(definition)
         head_end = body.start_byte if body else node.end_byte
-        self._extents.append(_Extent(node, name, head_end))
-        scope_kind = {"class": "class", "function": "function", "variable": "block"}[definition.root]
+        self._extents.append(_Extent(first or node, node, name, head_end))
+        scope_kind = scope_kind or _SCOPE_KINDS[definition.root]
         self.scope = Scope(scope_kind, self.scope, definition, head_end, node.end_byte)
-        if scope_kind == "class":
-            self._class_scopes.append(self.scope)
+        if scope_kind in ("class", "namespace"):
+            self._member_scopes.append(self.scope)
         return definition
+
+    def retract(self) -> Node:
+        """Take back the last symbol, for the next to take its place. Returns its first node."""
+        self.definitions.pop()
+        return self._extents.pop().first
 
     def enter(self, node: Node, kind: str = "block") -> None:
         """Open a scope that is no symbol: a block, or a function without a name."""
         self.scope = Scope(kind, self.scope, self.scope.owner, node.start_byte, node.end_byte)
 
+    def on_block(self, node: Node) -> None:
+        if (node.start_byte, node.end_byte) != (self.scope.start, self.scope.end):
+            self.enter(node)
+
     def value(self, chain: Chain, node: Node, *, typed: bool = False, hoisted: bool = False) -> Declaration:
         """`chain` as it reads at the start of `node`. It takes effect after `node`, unless hoisted."""
         return Declaration(chain, self.scope, node.start_byte, 0 if hoisted else node.end_byte, typed)
 
+    def declare_global(self, name: str, chain: Chain) -> None:
+        """Bind a name throughout the file, to a chain as it reads at the top level."""
+        self.file_scope.add(name, Declaration(chain, self.file_scope, 0, 0, typed=False))
+
     def declare(self, name: str, value: Declaration, scope: Scope | None = None) -> None:
-        (scope or self.scope).names.setdefault(name, []).append(value)
+        (scope or self.scope).add(name, value)
+
+    def declare_type_parameter(self, name: Node, bound: Chain) -> None:
+        """`bound` is an instance. The name is visible in the whole definition, its signature included."""
+        outer = self.scope.parent
+        if outer:
+            if outer.kind != "generic" or outer.end != self.scope.end:
+                outer = self.scope.parent = Scope("generic", outer, outer.owner, 0, self.scope.end)
+            outer.add(self.text(name), self.value(bound, name, hoisted=True))
+
+    def add_import(self, module: str, name: str, node: Node, *, type_only: bool = False) -> None:
+        self._imports.append(Import(module, name, node.start_point[0] + 1, type_only))
 
     def use(self, kind: str, chain: Chain, node: Node) -> None:
         """Note a reference, which becomes an edge of this kind at the node's line if it resolves."""
         if chain:
-            self._uses.append((kind, chain, self.scope, node.start_byte, node.start_point[0] + 1))
+            self._uses.append((kind, chain, self.scope, node))
 
     def add_base(self, definition: Definition, kind: str, chain: Chain, node: Node) -> None:
         definition.bases.append(self.value(chain, node))
@@ -107,50 +168,75 @@ class Extractor:
         if method.parent and method.parent.bases:
             self.use("implement", (*method.parent.chain, SUPER, member), node)
 
+    def note_result(self, chain: Chain, node: Node) -> None:
+        """Note what the function around `node` returns there, if that function is a symbol."""
+        scope = self.scope.enclosing("function")
+        if scope and scope.owner and scope.parent and scope.owner is not scope.parent.owner:
+            scope.owner.values.append(self.value(chain, node))
+
     def _read(self) -> Syntax:
-        parser, query = _compile(type(self))
-        captures = tree_sitter.QueryCursor(query).captures(parser.parse(self.source).root_node)
+        parser, query = _compile(self.grammar, self.query)
+        self._captures = tree_sitter.QueryCursor(query).captures(parser.parse(self.source).root_node)
+        self._dispatch()
+        _assign_ids(self.definitions)
+        names = NameResolver(self.definitions, self.scope_rules)
+        return Syntax(self._symbols(), self._bindings(names), self._imports, self._references(names))
+
+    def _dispatch(self) -> None:
         events: list[tuple[int, int, int, Callable[[Node], None], Node]] = []
-        for name in sorted(captures):
+        for name in sorted(self._captures):
             if handler := getattr(self, f"on_{name}", None):
                 events += [
                     (node.start_byte, -node.end_byte, order, handler, node)
-                    for order, node in enumerate(captures[name], len(events))
+                    for order, node in enumerate(self._captures[name], len(events))
                 ]
         events.sort()
         for start, _, _, handle, node in events:
-            while start >= self.scope.end and self.scope.parent:
-                self.scope = self.scope.parent
-            handle(node)
+            if self._deferred and self._deferred[0][0] <= start:
+                self._read_deferred(start)
+            if self._move_to(start):
+                handle(node)
+        self._read_deferred(len(self.source))
 
-        _assign_ids(self.definitions)
-        names = NameResolver(self.definitions, self.implicit_this)
-        return Syntax(self._symbols(captures), self._bindings(names), self.imports, self._references(names))
+    def _read_deferred(self, limit: int) -> None:
+        while self._deferred and self._deferred[0][0] <= limit:
+            start, _, read = heappop(self._deferred)
+            if self._move_to(start):
+                read()
+
+    def _move_to(self, position: int) -> bool:
+        """Leave the scopes that have ended. False where code is nested too deeply to be read."""
+        while position >= self.scope.end and self.scope.parent:
+            self.scope = self.scope.parent
+        return self.scope.depth < _MAX_NESTING
 
     def _references(self, names: NameResolver) -> References:
         references: References = {}
-        for kind, chain, scope, position, line in self._uses:
-            if resolved := names.resolve(chain, scope, position):
+        for kind, chain, scope, node in self._uses:
+            if resolved := names.resolve(chain, scope, node.start_byte):
                 owner = scope.owner.index if scope.owner else -1
-                references.setdefault((kind, resolved), []).append((owner, line))
+                references.setdefault((kind, resolved), []).append((owner, node.start_point[0] + 1))
         return references
 
     def _bindings(self, names: NameResolver) -> Bindings:
         def meanings(declarations: list[Declaration]) -> tuple[Chain, ...]:
+            if len(declarations) == 1:
+                only = names.meaning(declarations[0])
+                return (only,) if only else ()
             stated = [declaration for declaration in declarations if declaration.typed]
             return tuple(dict.fromkeys(filter(None, map(names.meaning, stated or declarations))))
 
         bindings: Bindings = {}
-        for scope in (self.file_scope, *self._class_scopes):
+        for scope in (self.file_scope, *self._member_scopes):
             prefix = f"{scope.owner.id}." if scope.owner else ""
             for name, declarations in scope.names.items():
                 chains = meanings(declarations)
                 is_list = name.endswith(WILDCARD) or all(chain[0] == FUNCTION for chain in chains)
                 bindings[prefix + name] = chains if is_list else chains[:_MAX_MEANINGS]
         for definition in self.definitions:
-            if bases := meanings(definition.bases):
+            if definition.bases and (bases := meanings(definition.bases)):
                 bindings[bases_key(definition.id)] = bases
-            values = meanings(definition.values)
+            values = meanings(definition.values) if definition.values else ()
             # One stated type, or every return and assignment agreeing: anything else would be a guess.
             if len(values) == 1 and (
                 any(value.typed for value in definition.values) or all(map(names.meaning, definition.values))
@@ -158,17 +244,19 @@ class Extractor:
                 bindings[value_key(definition.id)] = values
         return bindings
 
-    def _symbols(self, captures: dict[str, list[Node]]) -> list[Symbol]:
-        canonical = CanonicalText(self.source, captures)
-        comment_starts = self._comment_starts(captures.get("comment", []))
+    def _symbols(self) -> list[Symbol]:
+        if not self.definitions:
+            return []
+        canonical = CanonicalText(self.source, self._captures, self.optional_semicolons)
+        comment_starts = self._comment_starts(self._captures.get("comment", []))
         symbols = []
-        for definition, (node, name, head_end) in zip(self.definitions, self._extents, strict=True):
-            start, line = node.start_byte, node.start_point[0] + 1
+        for definition, (first, last, name, head_end) in zip(self.definitions, self._extents, strict=True):
+            start, line = first.start_byte, first.start_point[0] + 1
             above = (comment_starts[line - 1], line - 1) if line - 1 in comment_starts else None
             # A brace that opens the body ends the signature; an indented body starts after it.
             head = self.source[start : head_end + 1]
             head = head if head.endswith((b"{", b"[", b"(")) else head[:-1].rstrip()
-            end_line = _last_line(node)
+            end_line = max(line, _last_line(last))
             symbols.append(
                 Symbol(
                     definition.id,
@@ -181,7 +269,7 @@ class Extractor:
                     min(line + head.count(b"\n"), end_line),
                     definition.doc or above,
                     canonical.hash(start, head_end, name),
-                    canonical.hash(start, node.end_byte, name),
+                    canonical.hash(start, last.end_byte, name),
                 )
             )
         return symbols
@@ -196,15 +284,27 @@ class Extractor:
         return starts
 
 
+def children(node: Node | None) -> list[Node]:
+    """The named children, without the comments that may stand anywhere among them."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def first_child(node: Node | None) -> Node | None:
+    for index in range(node.named_child_count if node else 0):
+        if node and (child := node.named_child(index)) and not child.is_extra:
+            return child
+    return None
+
+
 def _last_line(node: Node) -> int:
     row, column = node.end_point
     return row + 1 if column else row
 
 
 @cache
-def _compile(extractor: type[Extractor]) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
-    language = tree_sitter.Language(extractor.grammar())
-    return tree_sitter.Parser(language), tree_sitter.Query(language, extractor.query)
+def _compile(grammar: Callable[[], object], query: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
+    language = tree_sitter.Language(grammar())
+    return tree_sitter.Parser(language), tree_sitter.Query(language, query)
 
 
 def _assign_ids(definitions: list[Definition]) -> None:

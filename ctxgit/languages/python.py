@@ -1,22 +1,23 @@
 """Python."""
 
-import posixpath
 import re
-import sys
-from collections.abc import Iterable, Sequence
 
 import tree_sitter_python
 from tree_sitter import Node
 
-from ctxgit.languages.base import Language, Modules
-from ctxgit.languages.extractor import Extractor
-from ctxgit.languages.scopes import LOCAL, Definition, Scope
-from ctxgit.model import CALL, INSTANCE, MODULE, SUPER, WILDCARD, Bindings, Chain, Import, Project
+from ctxgit.languages.base import Language
+from ctxgit.languages.extractor import Extractor, first_child
+from ctxgit.languages.python_modules import PythonModules
+from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Declaration, Definition, Scope, ScopeRules
+from ctxgit.model import CALL, ELEMENT, INSTANCE, MANY, MODULE, SUPER, WILDCARD, Chain
 
-_PACKAGES = "python packages"
 _PATTERNS = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"}
     | {"tuple", "list", "as_pattern_target", "parenthesized_expression"}
+)
+_COLLECTIONS = frozenset(
+    {"list", "List", "set", "Set", "frozenset", "tuple", "Tuple", "deque"}
+    | {"Sequence", "Iterable", "Iterator", "Collection"}
 )
 _DOTTED_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
 # Annotations that say nothing of their own about which methods a value has.
@@ -25,6 +26,7 @@ _WRAPPERS = re.compile(r"""["'\s]|\|\s*None\b|\bNone\s*\||\b(?:\w+\.)?(?:Optiona
 
 class _Python(Extractor):
     grammar = staticmethod(tree_sitter_python.language)
+    scope_rules = ScopeRules(bare_members="body", hoisting=True)
     query = """
         [(function_definition) (class_definition) (decorated_definition)] @definition
         (call) @call
@@ -33,7 +35,7 @@ class _Python(Extractor):
         (as_pattern) @as
         [(for_statement) (for_in_clause)] @loop
         (lambda) @lambda
-        [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @block
+        [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @inline
         (return_statement) @return
         (type) @type
         (import_statement) @import
@@ -41,20 +43,20 @@ class _Python(Extractor):
         (comment) @comment
         (string) @string
         [(block) (tuple)] @shape
-        (return_statement (parenthesized_expression) @loose)
-        (assignment (parenthesized_expression) @loose)
-        (if_statement (parenthesized_expression) @loose)
-        (assert_statement (parenthesized_expression) @loose)
+        [(if_statement) (elif_clause) (while_statement) (assert_statement)] @condition
+        [(global_statement) (nonlocal_statement)] @outer_names
+        (case_clause) @case
     """
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._defined_by_decorator = -1
         self._annotation_end = -1
+        self._type_checking_end = -1
+        self._outer_names: set[tuple[Scope | None, str]] = set()
 
     def chain(self, node: Node | None) -> Chain:
         steps: list[str] = []
-        while node is not None:
+        while node is not None and len(steps) < MAX_CHAIN:
             kind = node.type
             if kind == "identifier":
                 name = self.text(node)
@@ -67,8 +69,11 @@ class _Python(Extractor):
             elif kind == "call":
                 steps.append(CALL)
                 node = node.child(0)
-            elif kind in ("await", "parenthesized_expression", "list_splat") and node.named_child_count:
-                node = node.named_child(0)
+            elif kind == "subscript" and b":" not in self.source[node.child(0).end_byte : node.end_byte]:
+                steps.append(ELEMENT)
+                node = node.child(0)
+            elif kind in ("await", "parenthesized_expression", "list_splat"):
+                node = first_child(node)
             else:
                 break
         return ()
@@ -82,6 +87,8 @@ class _Python(Extractor):
         steps: Chain = (INSTANCE,)
         if head.rpartition(".")[2] in ("type", "Type"):
             head, steps = arguments.partition("[")[0], ()
+        elif head.rpartition(".")[2] in _COLLECTIONS and "|" not in arguments:
+            head, steps = arguments.removesuffix("]").replace(",...", "").partition("[")[0], (INSTANCE, MANY)
         head = head.rstrip("]")
         if head.rpartition(".")[2] == "Self" and (owner := self._enclosing_class()):
             return (*owner.chain, *steps)
@@ -94,9 +101,8 @@ class _Python(Extractor):
     def on_definition(self, whole: Node) -> None:
         node = whole.child_by_field_name("definition") or whole
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        if name is None or node.start_byte == self._defined_by_decorator:
+        if name is None or not self.claim(node):
             return
-        self._defined_by_decorator = node.start_byte
         decorators = [child.named_child(0) for child in whole.children if _is_decorator(child)]
         marks = {self.text(decorator).rpartition(".")[2] for decorator in decorators}
         outer = self.scope
@@ -106,8 +112,10 @@ class _Python(Extractor):
             kind = "function"
         else:
             kind = "property" if marks & {"property", "cached_property"} else "method"
-        definition = self.define(whole, name, kind, _first_comment_before(body) or body)
-        definition.doc = _docstring_lines(body)
+        definition = self.define(whole, name, kind, _body_with_comments(node))
+        if docstring := _docstring(body):
+            definition.doc = docstring.start_point[0] + 1, docstring.end_point[0] + 1
+            self.mark("prose", docstring)
         if not marks & {"overload", "setter", "deleter"}:
             self.declare(definition.name, self.value(definition.chain, whole), outer)
         for decorator in decorators:
@@ -151,9 +159,36 @@ class _Python(Extractor):
         while pending:
             node = pending.pop()
             if node.type == "identifier":
-                self.declare(self.text(node), self.value((), place, hoisted=hoisted))
+                self._assign(self.text(node), self.value((), place, hoisted=hoisted), self.scope)
             elif node.type in _PATTERNS:
                 pending += node.named_children
+
+    def _assign(self, name: str, value: Declaration, scope: Scope | None) -> None:
+        if (scope, name) not in self._outer_names:
+            self.declare(name, value, scope)
+
+    def on_outer_names(self, node: Node) -> None:
+        self._outer_names.update((self.scope, self.text(name)) for name in node.named_children)
+
+    def on_case(self, node: Node) -> None:
+        pending = [child for child in node.named_children if child.type == "case_pattern"]
+        while pending:
+            pattern = pending.pop()
+            parts = pattern.named_children
+            if pattern.type == "identifier":
+                self._declare_unknown(pattern, pattern)
+            elif pattern.type in ("class_pattern", "keyword_pattern"):
+                pending += parts[1:]
+            elif pattern.type != "dotted_name" or len(parts) == 1:
+                pending += parts
+
+    def on_condition(self, node: Node) -> None:
+        condition = node.named_child(0) if node.named_child_count else None
+        self.loosen(condition)
+        if condition and self.source.endswith(b"TYPE_CHECKING", 0, condition.end_byte):
+            block = node.child_by_field_name("consequence")
+            if block and condition.type != "not_operator":
+                self._type_checking_end = block.end_byte
 
     def on_call(self, node: Node) -> None:
         callee = node.child(0)
@@ -164,6 +199,7 @@ class _Python(Extractor):
 
     def on_assignment(self, node: Node) -> None:
         target, right = node.child(0), node.child_by_field_name("right")
+        self.loosen(right)
         if target.type not in ("identifier", "attribute"):
             self._declare_unknown(target, node)
             return
@@ -174,8 +210,8 @@ class _Python(Extractor):
             receiver, _, field = name.partition(".")
             if receiver == "self" and field.isidentifier() and (scope := self.scope.enclosing("class")):
                 self.declare(field, value, scope)
-        elif self.scope is not self.file_scope:
-            self.declare(name, value, self._statement_scope())
+        elif self._statement_scope() is not self.file_scope:
+            self._assign(name, value, self._statement_scope())
         elif name not in self.file_scope.names:
             definition = self.define(node, target, "variable", right)
             definition.values.append(value)
@@ -190,28 +226,37 @@ class _Python(Extractor):
 
     def on_as(self, node: Node) -> None:
         target = node.child_by_field_name("alias")
-        if target and self.text(target).isidentifier() and node.parent:
+        if target and self.text(target).isidentifier():
             source = self.chain(node.child(0))
-            steps = ("__enter__", CALL) if node.parent.type == "with_item" else (INSTANCE,)
+            before = self.source[max(0, node.start_byte - 10) : node.start_byte].rstrip(b" *")
+            steps = (INSTANCE,) if before.endswith(b"except") else ("__enter__", CALL)
             self.declare(self.text(target), self.value(source and (*source, *steps), node))
         else:
             self._declare_unknown(target, node)
 
     def on_loop(self, node: Node) -> None:
-        if target := node.child_by_field_name("left"):
-            self._declare_unknown(target, target, hoisted=node.type == "for_in_clause")
+        target, items = node.child_by_field_name("left"), node.child_by_field_name("right")
+        if target is None or items is None:
+            return
+        is_clause = node.type == "for_in_clause"
+        if target.type == "identifier":
+            source = self.chain(items)
+            value = self.value(source and (*source, ELEMENT), items, hoisted=is_clause)
+            self._assign(self.text(target), value, self.scope)
+        else:
+            self._declare_unknown(target, items, hoisted=is_clause)
 
     def on_lambda(self, node: Node) -> None:
         self.enter(node, "function")
         self._read_parameters(node, ())
 
-    def on_block(self, node: Node) -> None:
+    def on_inline(self, node: Node) -> None:
         self.enter(node)
 
     def on_return(self, node: Node) -> None:
-        function = self.scope.owner
-        if function and node.named_child_count and (result := node.named_child(0)).type != "none":
-            function.values.append(self.value(self.chain(result), node))
+        if (result := first_child(node)) and result.type != "none":
+            self.loosen(result)
+            self.note_result(self.chain(result), node)
 
     def on_type(self, node: Node) -> None:
         if node.start_byte >= self._annotation_end:
@@ -246,85 +291,26 @@ class _Python(Extractor):
         return names
 
     def _note_import(self, node: Node, module: str, name: str) -> None:
-        row, column = node.start_point
-        guard = node.parent.parent if column and node.parent else None
-        condition = guard.child_by_field_name("condition") if guard else None
-        type_only = condition is not None and self.text(condition).rpartition(".")[2] == "TYPE_CHECKING"
-        self.imports.append(Import(module, name, row + 1, type_only))
+        self.add_import(module, name, node, type_only=node.start_byte < self._type_checking_end)
 
 
 def _is_decorator(node: Node) -> bool:
     return node.type == "decorator" and node.named_child_count > 0
 
 
-def _first_comment_before(body: Node | None) -> Node | None:
+def _body_with_comments(definition: Node) -> Node | None:
     """The parser leaves a body's leading comments outside it, where they would pass for signature."""
-    first = None
-    while body and (body := body.prev_sibling) and body.is_extra:
-        first = body
-    return first
+    *head, start = definition.children
+    while head and head[-1].is_extra:
+        start = head.pop()
+    return start
 
 
-def _docstring_lines(body: Node | None) -> tuple[int, int] | None:
-    first = body.named_child(0) if body and body.named_child_count else None
+def _docstring(body: Node | None) -> Node | None:
+    first = first_child(body)
     if first and first.type == "expression_statement" and first.child(0).type == "string":
-        return first.start_point[0] + 1, first.end_point[0] + 1
+        return first
     return None
 
 
-class _PythonModules(Modules):
-    """A module is its dotted name as a path from the repository's root, without an extension."""
-
-    def locate(self, project: Project, importer: str, spelling: str) -> str | None:
-        parts = spelling.lstrip(".").split(".")
-        module: str | None
-        if level := len(spelling) - len(spelling.lstrip(".")):
-            folders = importer.split("/")
-            module = "/".join(folders[:-level]) if level <= len(folders) else None
-        else:
-            module = self._top_level(project, importer, parts.pop(0))
-        for part in filter(None, parts):
-            module = None if module is None else self.submodule(project, module, part)
-        return module
-
-    def _top_level(self, project: Project, importer: str, name: str) -> str | None:
-        # Python's path holds a script's own folder, but never a folder inside a package.
-        folders = importer.split("/")[:-1]
-        around = ["/".join(folders[:depth]) for depth in range(len(folders), 0, -1)]
-        roots = [folder for folder in around if not project.exists(f"{folder}/__init__.py")] + [""]
-        if name in sys.stdlib_module_names:
-            roots = roots[:1] if roots[0] == posixpath.dirname(importer) else []
-        else:
-            roots += [posixpath.join(root, "src") for root in roots]
-        candidates = [posixpath.join(root, name) for root in roots]
-        for module in candidates:
-            if self.files(project, module):
-                return module
-        if name in sys.stdlib_module_names:
-            return None
-        return self._installed(project, name) or next(filter(project.has_folder, candidates), None)
-
-    def _installed(self, project: Project, name: str) -> str | None:
-        """A package of another part of a monorepo, if there is only one by that name."""
-        packages = [
-            posixpath.dirname(path)
-            for path in project.providers(_PACKAGES, name)
-            if not project.exists(posixpath.join(posixpath.dirname(posixpath.dirname(path)), "__init__.py"))
-        ]
-        return packages[0] if len(packages) == 1 else None
-
-    def files(self, project: Project, module: str) -> Sequence[str]:
-        stems = [posixpath.join(module, "__init__")] if not module or project.has_folder(module) else []
-        paths = (stem + extension for stem in (*stems, module) for extension in (".py", ".pyi"))
-        return next(([path] for path in paths if project.exists(path)), [])
-
-    def submodule(self, project: Project, module: str, name: str) -> str | None:
-        child = posixpath.join(module, name)
-        return child if project.has_folder(child) or self.files(project, child) else None
-
-    def provides(self, path: str, bindings: Bindings) -> Iterable[tuple[str, str]]:
-        folder, name = posixpath.split(path)
-        return [(_PACKAGES, posixpath.basename(folder))] if name == "__init__.py" else []
-
-
-PYTHON = Language(_Python.extract, _PythonModules())
+PYTHON = Language(_Python.extract, PythonModules())

@@ -1,13 +1,30 @@
 """Lexical scopes of one file, and turning the names used in them into chains that stand alone."""
 
-from ctxgit.model import CLASS, FREE, FUNCTION, NAME, TYPE_KINDS, VARIABLE, Chain
+from bisect import bisect_right, insort
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from ctxgit.model import CLASS, FREE, FUNCTION, NAME, TYPE_KINDS, VARIABLE, WILDCARD, Chain
 
 # Roots that exist only while a file is read. Ids aren't known until its last namesake is seen.
 LOCAL = "local"  # takes a name, still to be looked up in the scopes around its use
 DEFINED = "defined"  # takes a definition's index
 
-_MAX_CHAIN = 16
+MAX_CHAIN = 24
 _MAX_SUBSTITUTIONS = 30
+_VISIBLE_FROM = attrgetter("visible_from")
+
+
+class ScopeRules(NamedTuple):
+    """Where languages differ on what a bare name means."""
+
+    # Where a class's members need no receiver: nowhere, in its body but not in its methods, or
+    # everywhere in it, inherited ones included.
+    bare_members: Literal["nowhere", "body", "everywhere"]
+    hoisting: bool  # whether a local hides its namesakes even before it is declared
+
+
+_ROOTS = dict.fromkeys((*TYPE_KINDS, "namespace"), CLASS) | dict.fromkeys(("variable", "property"), VARIABLE)
 
 
 class Declaration:
@@ -38,22 +55,17 @@ class Definition:
         self.doc: tuple[int, int] | None = None
         self.bases: list[Declaration] = []
         self.values: list[Declaration] = []
-
-    @property
-    def chain(self) -> Chain:
-        return (DEFINED, str(self.index))
-
-    @property
-    def root(self) -> str:
-        if self.kind in TYPE_KINDS or self.kind == "namespace":
-            return CLASS
-        return VARIABLE if self.kind in ("variable", "property") else FUNCTION
+        self.chain: Chain = (DEFINED, str(index))
+        self.root = _ROOTS.get(kind, FUNCTION)
 
 
 class Scope:
-    """`kind` is file, class, function or block. Its names are visible from byte `start` to byte `end`."""
+    """Its names are visible from byte `start` to byte `end`.
 
-    __slots__ = ("end", "kind", "names", "owner", "parent", "start")
+    `kind` is file, class, namespace, function, block, or generic for a definition's type parameters.
+    """
+
+    __slots__ = ("depth", "end", "kind", "names", "owner", "parent", "start")
 
     def __init__(
         self, kind: str, parent: "Scope | None", owner: Definition | None, start: int, end: int
@@ -63,7 +75,15 @@ class Scope:
         self.owner = owner  # the innermost definition around it
         self.start = start
         self.end = end
+        self.depth: int = parent.depth + 1 if parent else 0
         self.names: dict[str, list[Declaration]] = {}
+
+    def add(self, name: str, declaration: Declaration) -> None:
+        earlier = self.names.get(name)
+        if earlier is None:
+            self.names[name] = [declaration]
+        elif declaration.typed or not earlier[-1].typed:
+            insort(earlier, declaration, key=_VISIBLE_FROM)
 
     def enclosing(self, *kinds: str) -> "Scope | None":
         scope: Scope | None = self
@@ -75,9 +95,9 @@ class Scope:
 class NameResolver:
     """Replaces a chain's local root with what the file's scopes say that it stands for."""
 
-    def __init__(self, definitions: list[Definition], implicit_this: bool) -> None:
+    def __init__(self, definitions: list[Definition], rules: ScopeRules) -> None:
         self._definitions = definitions
-        self._implicit_this = implicit_this
+        self._bare_members, self._hoisting = rules
 
     def resolve(self, chain: Chain, scope: Scope, position: int, depth: int = 0) -> Chain:
         if not chain:
@@ -89,7 +109,7 @@ class NameResolver:
             root = (definition.root, definition.id)
         else:
             return chain
-        return root + chain[2:] if root and len(root) + len(chain) <= _MAX_CHAIN else ()
+        return root + chain[2:] if root and len(root) + len(chain) <= MAX_CHAIN else ()
 
     def meaning(self, declaration: Declaration, depth: int = 0) -> Chain:
         if declaration.resolved is None:
@@ -104,29 +124,31 @@ class NameResolver:
         enclosing_class = ""
         left_function = False
         while scope.parent:
-            if position >= scope.start:
-                is_class = scope.kind == "class"
-                if is_class and self._implicit_this and scope.owner:
-                    # Members may be inherited from another file, so the linker searches classes.
-                    enclosing_class = enclosing_class or scope.owner.id
-                    if name in scope.names:
-                        break
-                elif name in scope.names and not (is_class and left_function):
-                    declaration = _in_force(scope.names[name], position, left_function)
-                    if declaration:
-                        return self.meaning(declaration, depth)
+            if position < scope.start:
+                pass
+            elif scope.kind != "class":
+                if declarations := scope.names.get(name):
+                    # A nested function runs later, so it may see what is declared below it.
+                    count = len(declarations)
+                    if not (left_function and self._hoisting):
+                        count = bisect_right(declarations, position, key=_VISIBLE_FROM)
+                    if count:
+                        return self.meaning(declarations[count - 1], depth)
+                    if self._hoisting:
+                        return ()
                 left_function = left_function or scope.kind == "function"
+            elif self._bare_members == "everywhere" and scope.owner:
+                # Members may be inherited from another file, so the linker searches classes.
+                enclosing_class = enclosing_class or scope.owner.id
+                if name in scope.names:
+                    break
+            elif self._bare_members == "body" and not left_function:
+                count = bisect_right(scope.names.get(name, ()), position, key=_VISIBLE_FROM)
+                if count:
+                    return self.meaning(scope.names[name][count - 1], depth)
             scope = scope.parent
-        if not enclosing_class and name in scope.names:
+        if enclosing_class:
+            return (FREE, enclosing_class, name)
+        if name in scope.names:
             return (NAME, name)
-        return (FREE, enclosing_class, name)
-
-
-def _in_force(declarations: list[Declaration], position: int, runs_later: bool) -> Declaration | None:
-    latest = None
-    for declaration in declarations:
-        if declaration.visible_from <= position or runs_later:
-            if declaration.typed and declaration.chain:
-                return declaration
-            latest = declaration
-    return latest
+        return (FREE, "", name) if WILDCARD in scope.names else ()

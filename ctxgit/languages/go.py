@@ -1,0 +1,273 @@
+"""Go."""
+
+import re
+from functools import partial
+
+import tree_sitter_go
+from tree_sitter import Node
+
+from ctxgit.languages.base import Language
+from ctxgit.languages.extractor import Extractor, children, first_child
+from ctxgit.languages.go_modules import BY_NAME, OWN, PACKAGE, GoModules
+from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Definition, ScopeRules
+from ctxgit.model import CALL, ELEMENT, INSTANCE, MANY, MODULE, WILDCARD, Chain
+
+_KINDS = {"struct_type": "struct", "interface_type": "interface"}
+_COLLECTIONS = {"slice_type": "element", "array_type": "element", "map_type": "value"}
+_BUILT_IN = frozenset({"string", "bool", "int", "int64", "byte", "float64", "error", "any"})
+# What an import path has around its package's name, by convention: `go-yaml`, `yaml.v3`, `yaml/v3`.
+_PATH_DECORATION = re.compile(r"[/.]v\d+$|[-.]go$|(?<=/)go-")
+
+
+class _Go(Extractor):
+    grammar = staticmethod(tree_sitter_go.language)
+    scope_rules = ScopeRules(bare_members="nowhere", hoisting=False)
+    query = """
+        (package_clause) @package
+        (import_spec) @import
+        [(function_declaration) (method_declaration)] @function
+        (func_literal) @closure
+        [(type_declaration) (var_declaration) (const_declaration)] @declaration
+        [(short_var_declaration) (receive_statement)] @assignment
+        (range_clause) @range
+        (type_switch_statement) @type_switch
+        [(block) (if_statement) (for_statement) (expression_switch_statement)
+         (expression_case) (default_case) (communication_case)] @block
+        (call_expression) @call
+        [(composite_literal) (type_conversion_expression)] @construction
+        [(type_identifier) (qualified_type)] @type
+        (type_parameter_declaration) @type_parameter
+        (comment) @comment
+        [(interpreted_string_literal) (raw_string_literal) (rune_literal)] @verbatim
+        (for_statement) @header
+    """
+
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._type_end = -1
+
+    def chain(self, node: Node | None) -> Chain:
+        steps: list[str] = []
+        for _ in range(MAX_CHAIN):
+            if node is None:
+                break
+            kind = node.type
+            if kind == "identifier":
+                return (LOCAL, self.text(node), *reversed(steps))
+            if kind == "selector_expression":
+                steps.append(self.text(node.child_by_field_name("field")))
+            elif kind == "index_expression":
+                steps.append(ELEMENT)
+            elif kind == "call_expression" and not self._allocates(node.child(0)):
+                steps.append(CALL)
+            elif kind not in ("parenthesized_expression", "unary_expression", "slice_expression"):
+                root = self._constructed(node)
+                return root and (*root, *reversed(steps))
+            node = first_child(node)
+        return ()
+
+    def _allocates(self, callee: Node) -> bool:
+        return callee.type == "identifier" and self.text(callee) in ("new", "make")
+
+    def _constructed(self, node: Node) -> Chain:
+        if node.type == "call_expression":
+            return self._instance(first_child(node.child_by_field_name("arguments")))
+        named = self._named(stated := node.child_by_field_name("type"))
+        if named and node.type == "type_conversion_expression":  # or a generic call, which parses alike
+            return (*named, CALL)
+        return self._instance(stated)
+
+    def _named(self, node: Node | None) -> Chain:
+        node = _bare_type(node)
+        if node is None or node.type not in ("type_identifier", "qualified_type"):
+            return ()
+        name = self.text(node)
+        return () if name in _BUILT_IN else (LOCAL, *name.split("."))
+
+    def _instance(self, stated: Node | None) -> Chain:
+        stated = _bare_type(stated)
+        if stated and stated.type in _COLLECTIONS:
+            element = self._named(stated.child_by_field_name(_COLLECTIONS[stated.type]))
+            return element and (*element, INSTANCE, MANY)
+        named = self._named(stated)
+        return named and (*named, INSTANCE)
+
+    def on_package(self, node: Node) -> None:
+        for key in (WILDCARD, PACKAGE):
+            self.declare_global(key, (MODULE, OWN + self.text(first_child(node))))
+
+    def on_import(self, node: Node) -> None:
+        path = self.text(node.child_by_field_name("path")).strip('"`')
+        self.add_import(path, "", node)
+        name = self.text(node.child_by_field_name("name"))
+        if not name:
+            name = _PATH_DECORATION.sub("", path).rpartition("/")[2]
+            if self.source.find(f"{name}.".encode(), node.end_byte) < 0:
+                # Every import is used, so the package must call itself something else.
+                name, path = ".", BY_NAME + path
+        if name != "_":
+            self.declare_global(WILDCARD if name == "." else name, (MODULE, path))
+
+    def on_function(self, node: Node) -> None:
+        name, receivers = node.child_by_field_name("name"), node.child_by_field_name("receiver")
+        if name is None:
+            return
+        definition = self.define(
+            node, name, "method" if receivers else "function", node.child_by_field_name("body")
+        )
+        if receiver := first_child(receivers):
+            stated = _bare_type(receiver.child_by_field_name("type"))
+            definition.qualified = f"{self.text(stated)}.{definition.name}"
+            self._read_parameters(receivers)
+        if definition.qualified not in ("init", "_"):  # nothing can refer to these
+            self.declare(definition.qualified, self.value(definition.chain, node), self.file_scope)
+        self._read_signature(node, definition)
+
+    def on_closure(self, node: Node) -> None:
+        self.enter(node, "function")
+        self.scope.start = (node.child_by_field_name("body") or node).start_byte
+        self._read_signature(node, None)
+
+    def _read_signature(self, node: Node, definition: Definition | None) -> None:
+        self._read_parameters(node.child_by_field_name("parameters"))
+        result = node.child_by_field_name("result")
+        if result and result.type == "parameter_list":
+            self._read_parameters(result)
+            first = first_child(result)
+            result = first.child_by_field_name("type") if first else None
+        if definition and result:
+            definition.values.append(self.value(self._instance(result), result, typed=True))
+
+    def _read_parameters(self, parameters: Node | None) -> None:
+        for parameter in children(parameters):
+            chain = self._instance(parameter.child_by_field_name("type"))
+            if chain and parameter.type == "variadic_parameter_declaration":
+                chain += (MANY,)
+            for name in _names(parameter):
+                self.declare(self.text(name), self.value(chain, parameter, typed=True))
+
+    def on_declaration(self, node: Node) -> None:
+        specs = children(node)
+        is_group = node.child(node.child_count - 1).type in (")", "var_spec_list")
+        if specs and specs[0].type == "var_spec_list":
+            specs = children(specs[0])
+        read = self._read_type if node.type == "type_declaration" else self._read_variables
+        for spec in specs:
+            self.defer(spec, partial(read, spec, spec if is_group else node))
+
+    def _read_type(self, spec: Node, whole: Node) -> None:
+        name, stated, outer = spec.child_by_field_name("name"), spec.child_by_field_name("type"), self.scope
+        if name is None or stated is None:
+            return
+        self.claim(name)
+        kind = _KINDS.get(stated.type, "type")
+        body = stated.child(1) if kind != "type" and stated.child_count > 1 else None
+        definition = self.define(whole, name, kind, body)
+        self.declare(definition.name, self.value(definition.chain, name), outer)
+        if spec.type == "type_alias":
+            definition.bases.append(self.value(self._named(stated), stated))
+        for member in children(body if kind == "struct" else stated) if body else ():
+            if member.type == "method_elem":
+                self.defer(member, partial(self._read_interface_method, member))
+            elif names := _names(member):
+                value = self.value(self._instance(member.child_by_field_name("type")), member, typed=True)
+                for field in names:
+                    self.declare(self.text(field), value)
+            elif member.named_child_count == 1 or kind == "struct":
+                self._embed(definition, first_child(member))
+
+    def _embed(self, definition: Definition, stated: Node | None) -> None:
+        if (named := self._named(stated)) and (bare := _bare_type(stated)):
+            self.claim(bare)
+            self.add_base(definition, "inherit", named, bare)
+            self.declare(named[-1], self.value((*named, INSTANCE), bare, typed=True))
+
+    def _read_interface_method(self, node: Node) -> None:
+        outer = self.scope
+        definition = self.define(node, node.child(0), "method", None)
+        self.declare(definition.name, self.value(definition.chain, node), outer)
+        self._read_signature(node, definition)
+
+    def _read_variables(self, spec: Node, whole: Node) -> None:
+        names, outer = _names(spec), self.scope
+        stated, values = spec.child_by_field_name("type"), spec.child_by_field_name("value")
+        chains = [self._instance(stated)] * len(names) if stated else self._chains(values, len(names))
+        for name, chain in zip(names, chains, strict=True):
+            self.scope = outer
+            value = self.value(chain, spec, typed=True)
+            if outer is self.file_scope and self.text(name) != "_":
+                if name == names[0]:
+                    definition = self.define(whole, name, "variable", values)
+                else:
+                    definition = self.define(name, name, "variable", None)
+                definition.values.append(value)
+                value = self.value(definition.chain, spec)
+            self.declare(self.text(name), value, outer)
+
+    def _chains(self, values: Node | None, count: int) -> list[Chain]:
+        """One for each of `count` names. Of a call's several results, only the first is known."""
+        expressions = children(values) if values and values.type == "expression_list" else [values]
+        return [*map(self.chain, expressions), *[()] * count][:count]
+
+    def _assign(self, node: Node, names: list[Node], chains: list[Chain]) -> None:
+        if any(part.type == ":=" for part in node.children):
+            for name, chain in zip(names, chains, strict=False):
+                # A second `:=` in one scope only assigns, and the type stays.
+                if self.text(name) not in self.scope.names:
+                    self.declare(self.text(name), self.value(chain, node))
+
+    def on_assignment(self, node: Node) -> None:
+        names = children(node.child_by_field_name("left"))
+        self._assign(node, names, self._chains(node.child_by_field_name("right"), len(names)))
+
+    def on_range(self, node: Node) -> None:
+        items = self.chain(node.child_by_field_name("right"))
+        self._assign(node, children(node.child_by_field_name("left")), [(), items and (*items, ELEMENT)])
+
+    def on_type_switch(self, node: Node) -> None:
+        self.enter(node)
+        alias = self.text(node.child_by_field_name("alias"))
+        for case in node.named_children:
+            if case.type.endswith("_case"):
+                self.defer(case, partial(self._read_type_case, case, alias))
+
+    def _read_type_case(self, case: Node, alias: str) -> None:
+        self.enter(case)
+        types = case.children_by_field_name("type")
+        if alias:
+            place = types[-1] if types else case.child(0)
+            self.declare(alias, self.value(self._instance(place) if len(types) == 1 else (), place))
+
+    def on_call(self, node: Node) -> None:
+        callee = node.child(0)
+        self.use("call", self.chain(callee), callee.child_by_field_name("field") or callee)
+
+    def on_construction(self, node: Node) -> None:
+        if (stated := _bare_type(node.child(0))) and (named := self._named(stated)):
+            self.claim(stated)
+            self.use("call", named, stated)
+
+    def on_type(self, node: Node) -> None:
+        if node.start_byte >= self._type_end:
+            self._type_end = node.end_byte
+            if (named := self._named(node)) and self.claim(node):
+                self.use("type", named, node)
+
+    def on_type_parameter(self, node: Node) -> None:
+        bounds = children(node.child_by_field_name("type"))
+        for name in _names(node):
+            self.declare_type_parameter(name, self._instance(bounds[0]) if len(bounds) == 1 else ())
+
+
+def _names(node: Node) -> list[Node]:
+    return [name for name in node.children_by_field_name("name") if name.is_named]
+
+
+def _bare_type(node: Node | None) -> Node | None:
+    """Without pointers, parentheses and type arguments."""
+    while node and node.type in ("pointer_type", "parenthesized_type", "generic_type"):
+        node = first_child(node)
+    return node
+
+
+GO = Language(_Go.extract, GoModules())
