@@ -79,7 +79,8 @@ class Recorder:
         memo = self._memos.get(key)
         if memo and depth + memo.height < _MAX_DEPTH:
             self.asked |= memo.lookups
-            self._deepest = max(self._deepest, depth + memo.height)
+            if depth:
+                self._deepest = max(self._deepest, depth + memo.height)
             if memo.cycles:
                 self._count_cycles(memo.cycles)
             result: tuple[T, ...] = memo.result

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ctxgit.graph.lookups import Recorder
 from ctxgit.languages import language_name, load_language
-from ctxgit.languages.base import Modules, Place
+from ctxgit.languages.base import OWN, Modules, Place
 from ctxgit.model import (
     CALL,
     CLASS,
@@ -65,7 +65,8 @@ class Resolver:
         if root == NAME:
             values = self._once(self._bound, path, argument)
         elif root == MODULE:
-            values = self._once(self._import, path, argument)
+            importer = path if argument.startswith(OWN) else path[: path.rfind("/") + 1]
+            values = self._once(self._import, language_name(path), importer, argument)
         else:
             values = (Value(root, path, argument),)
         for step in chain[2:]:
@@ -80,14 +81,16 @@ class Resolver:
         return self._once(self._bound, variable.path, value_key(variable.name))
 
     def files(self, module: Value) -> Sequence[str]:
-        return _rules(module).files(self._project, module.name)
+        return self._once(self._files, module)
+
+    def _files(self, module: Value) -> tuple[str, ...]:
+        return tuple(_rules(module).files(self._project, module.name))
 
     def submodule(self, module: Value, name: str) -> Values:
         found = _rules(module).submodule(self._project, module.name, name)
         return () if found is None else (Value(MODULE, module.path, found),)
 
-    def _import(self, importer: str, spelling: str) -> Values:
-        language = language_name(importer)
+    def _import(self, language: str, importer: str, spelling: str) -> Values:
         module = load_language(language).modules.locate(self._project, importer, spelling)
         return () if module is None else (Value(MODULE, language, module),)
 
@@ -112,6 +115,8 @@ class Resolver:
             return own or _distinct(self._once(self._step, held, step) for held in self.held(value))
         if step == CALL and value.kind == FUNCTION:
             return self.held(value)
+        if step == CALL and value.kind == INSTANCE:
+            return self._member(value, CALL)
         if step in _CONVERTING_STEPS:
             kind = _CONVERSIONS.get((value.kind, step))
             return (Value(kind, value.path, value.name),) if kind else ()
@@ -189,5 +194,7 @@ def _rules(module: Value) -> Modules:
 
 
 def _distinct(groups: Iterable[Values]) -> Values:
-    values = tuple(dict.fromkeys([value for group in groups for value in group]))
-    return tuple(value for value in values if value is not _UNKNOWN) if len(values) > 1 else values
+    values = [value for group in groups for value in group]
+    if len(values) < 2:
+        return tuple(values)
+    return tuple([value for value in dict.fromkeys(values) if value is not _UNKNOWN]) or (_UNKNOWN,)

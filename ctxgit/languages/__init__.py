@@ -1,6 +1,6 @@
 """Text to facts, with no I/O. Nothing outside this package names a language."""
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 
 from ctxgit.languages.base import Language, no_syntax
@@ -27,6 +27,7 @@ _LANGUAGES = {
 }
 
 
+@lru_cache(4096)
 def language_name(path: str) -> str:
     name = path.rpartition("/")[2]
     return _LANGUAGES.get(name) or _LANGUAGES.get(name[name.rfind(".") :].lower(), PLAIN_TEXT)

@@ -7,6 +7,8 @@ from ctxgit.model import Bindings, Project, Syntax
 
 Place = tuple[str, str]  # a path, and a key of its bindings
 
+OWN = ":"  # begins the spelling by which a file means its own module
+
 
 class Modules:
     """A language's rules for finding modules and what they hold.
@@ -16,7 +18,10 @@ class Modules:
     """
 
     def locate(self, project: Project, importer: str, spelling: str) -> str | None:
-        """The module that an import in the file `importer` means; None if it isn't the project's."""
+        """The module that an import in the file `importer` means; None if it isn't the project's.
+
+        Unless the spelling begins with OWN, `importer` ends at its last slash: a folder shares answers.
+        """
         return None
 
     def files(self, project: Project, module: str) -> Sequence[str]:

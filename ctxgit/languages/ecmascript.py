@@ -51,6 +51,7 @@ class EcmaScript(Extractor):
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
         self._overload: tuple[Scope, str, int] | None = None  # the last symbol, if it had no body
+        self._expected: dict[int, Chain] = {}  # a function's node id -> the type that its context states
 
     def stated(self, annotation: Node | None) -> Chain:
         """What a value of this type is."""
@@ -84,10 +85,8 @@ class EcmaScript(Extractor):
 
     def loaded_module(self, call: Node) -> str:
         """What a `require(...)` or `import(...)` names."""
-        if (
-            self.source.startswith((b"require(", b"import("), call.start_byte)
-            and not call.child(0).child_count
-        ):
+        is_load = self.source.startswith((b"require(", b"import("), call.start_byte)
+        if is_load and call.child(0).type in ("identifier", "import"):
             argument = first_child(call.child_by_field_name("arguments"))
             if argument and argument.type == "string":
                 return self.text(argument)[1:-1]
@@ -117,6 +116,7 @@ class EcmaScript(Extractor):
         inner = unwrapped(value)
         if inner and (inner.type in FUNCTIONS or inner.type == "class"):
             self.claim(inner)
+            self._expected[inner.id] = stated
             definition = self.define_declared(inner, naming)
             if own_name := inner.child_by_field_name("name"):
                 self.declare(self.text(own_name), self.value(definition.chain, own_name, hoisted=True))
@@ -218,18 +218,21 @@ class EcmaScript(Extractor):
     def _read_function(self, node: Node, this: Chain) -> None:
         parameters = node.child_by_field_name("parameters")
         listed = children(parameters)
+        expected = self._expected.get(node.id, ())
         if node.type == "arrow_function":
-            self.declare_pattern(node.child_by_field_name("parameter"), ())
+            self.declare_pattern(
+                node.child_by_field_name("parameter"), expected and (*expected, parameter_key(0))
+            )
             self.loosen(node.child_by_field_name("body"))
             if parameters and len(listed) == 1 and self.text(listed[0]).replace("$", "_").isidentifier():
                 self.mark("loose", parameters)
         else:
             self.declare("this", self.value(this, node, hoisted=True))
-        for parameter in listed:
-            self.read_parameter(parameter)
+        for index, parameter in enumerate(listed):
+            self.read_parameter(parameter, expected and (*expected, parameter_key(index)))
 
-    def read_parameter(self, parameter: Node) -> None:
-        self.declare_pattern(parameter, ())
+    def read_parameter(self, parameter: Node, expected: Chain) -> None:
+        self.declare_pattern(parameter, expected)
 
     def on_class(self, node: Node) -> None:
         if self.claim(node):
@@ -324,6 +327,13 @@ class EcmaScript(Extractor):
         if (result := first_child(node)) and result.type not in ("null", "undefined"):
             self.loosen(result)
             self.note_result(self.chain(result), result)
+            if result.type in FUNCTIONS and (function := self.named_function()) and function.values[0].typed:
+                self._expected[result.id] = function.values[0].chain
+
+
+def parameter_key(index: int) -> str:
+    """A function type's parameters are bound as its members, for the functions that have that type."""
+    return f"<parameter {index}>"
 
 
 def unwrapped(node: Node | None) -> Node | None:

@@ -2,7 +2,8 @@
 
 A language subclasses Extractor. Its query captures nodes, and each capture `@name` that has a method
 `on_name` is handed to it, in source order, with `self.scope` set to the scope around the node. The
-query does the walking, in C and without recursion, so deep nesting costs nothing.
+query does the walking, in C and without recursion, so deep nesting costs nothing. Patterns are best kept
+to a single node: those with children are slow to compile and to run.
 """
 
 from collections import Counter
@@ -33,6 +34,7 @@ from ctxgit.model import (
 )
 
 _MAX_MEANINGS = 4  # of a name that is assigned over and over
+_MAX_OVERLOADS = 20
 _MAX_NESTING = 100  # of scopes: each look-up walks them all, and each id repeats those around it
 _SCOPE_KINDS = {CLASS: "class", FUNCTION: "function", VARIABLE: "block"}
 
@@ -60,6 +62,7 @@ class Extractor:
 
     def __init__(self, source: bytes) -> None:
         self.source = source
+        self._ascii = source.decode() if source.isascii() else ""  # then byte offsets index the text too
         self.file_scope = self.scope = Scope("file", None, None, 0, len(source) + 1)
         self.definitions: list[Definition] = []
         self._imports: list[Import] = []
@@ -70,9 +73,14 @@ class Extractor:
         self._deferred: list[tuple[int, int, Callable[[], None]]] = []
         self._deferrals = 0
         self._claimed: set[int] = set()
+        self._type_end = -1
 
     def text(self, node: Node | None) -> str:
-        return self.source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""
+        if node is None:
+            return ""
+        if self._ascii:
+            return self._ascii[node.start_byte : node.end_byte]
+        return self.source[node.start_byte : node.end_byte].decode(errors="replace")
 
     def claim(self, node: Node) -> bool:
         """True only the first time, so that a node read along with its parent isn't read again."""
@@ -159,6 +167,13 @@ class Extractor:
         if chain:
             self._uses.append((kind, chain, self.scope, node))
 
+    def use_type(self, node: Node, read: Callable[[Node], Chain]) -> None:
+        """For a capture of type names: leaves out the parts of a dotted name, and what was claimed."""
+        if node.start_byte >= self._type_end:
+            self._type_end = node.end_byte
+            if (chain := read(node)) and self.claim(node):
+                self.use("type", chain, node)
+
     def add_base(self, definition: Definition, kind: str, chain: Chain, node: Node) -> None:
         definition.bases.append(self.value(chain, node))
         self.use(kind, chain, node)
@@ -168,11 +183,14 @@ class Extractor:
         if method.parent and method.parent.bases:
             self.use("implement", (*method.parent.chain, SUPER, member), node)
 
-    def note_result(self, chain: Chain, node: Node) -> None:
-        """Note what the function around `node` returns there, if that function is a symbol."""
+    def named_function(self) -> Definition | None:
+        """The innermost function around the current node, if it is a symbol."""
         scope = self.scope.enclosing("function")
-        if scope and scope.owner and scope.parent and scope.owner is not scope.parent.owner:
-            scope.owner.values.append(self.value(chain, node))
+        return scope.owner if scope and scope.parent and scope.owner is not scope.parent.owner else None
+
+    def note_result(self, chain: Chain, node: Node) -> None:
+        if function := self.named_function():
+            function.values.append(self.value(chain, node))
 
     def _read(self) -> Syntax:
         parser, query = _compile(self.grammar, self.query)
@@ -194,7 +212,7 @@ class Extractor:
         for start, _, _, handle, node in events:
             if self._deferred and self._deferred[0][0] <= start:
                 self._read_deferred(start)
-            if self._move_to(start):
+            if (start < self.scope.end and self.scope.depth < _MAX_NESTING) or self._move_to(start):
                 handle(node)
         self._read_deferred(len(self.source))
 
@@ -231,8 +249,9 @@ class Extractor:
             prefix = f"{scope.owner.id}." if scope.owner else ""
             for name, declarations in scope.names.items():
                 chains = meanings(declarations)
-                is_list = name.endswith(WILDCARD) or all(chain[0] == FUNCTION for chain in chains)
-                bindings[prefix + name] = chains if is_list else chains[:_MAX_MEANINGS]
+                if len(chains) > _MAX_MEANINGS and not name.endswith(WILDCARD):
+                    chains = chains[: _MAX_OVERLOADS if chains[0][0] == FUNCTION else _MAX_MEANINGS]
+                bindings[prefix + name] = chains
         for definition in self.definitions:
             if definition.bases and (bases := meanings(definition.bases)):
                 bindings[bases_key(definition.id)] = bases
@@ -290,10 +309,10 @@ def children(node: Node | None) -> list[Node]:
 
 
 def first_child(node: Node | None) -> Node | None:
-    for index in range(node.named_child_count if node else 0):
-        if node and (child := node.named_child(index)) and not child.is_extra:
-            return child
-    return None
+    if node is None or not node.named_child_count:
+        return None
+    child = node.named_child(0)
+    return next(iter(children(node)), None) if child.is_extra else child
 
 
 def _last_line(node: Node) -> int:

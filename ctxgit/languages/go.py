@@ -6,9 +6,9 @@ from functools import partial
 import tree_sitter_go
 from tree_sitter import Node
 
-from ctxgit.languages.base import Language
+from ctxgit.languages.base import OWN, Language
 from ctxgit.languages.extractor import Extractor, children, first_child
-from ctxgit.languages.go_modules import BY_NAME, OWN, PACKAGE, GoModules
+from ctxgit.languages.go_modules import BY_NAME, PACKAGE, GoModules
 from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Definition, ScopeRules
 from ctxgit.model import CALL, ELEMENT, INSTANCE, MANY, MODULE, WILDCARD, Chain
 
@@ -41,10 +41,6 @@ class _Go(Extractor):
         [(interpreted_string_literal) (raw_string_literal) (rune_literal)] @verbatim
         (for_statement) @header
     """
-
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self._type_end = -1
 
     def chain(self, node: Node | None) -> Chain:
         steps: list[str] = []
@@ -248,10 +244,7 @@ class _Go(Extractor):
             self.use("call", named, stated)
 
     def on_type(self, node: Node) -> None:
-        if node.start_byte >= self._type_end:
-            self._type_end = node.end_byte
-            if (named := self._named(node)) and self.claim(node):
-                self.use("type", named, node)
+        self.use_type(node, self._named)
 
     def on_type_parameter(self, node: Node) -> None:
         bounds = children(node.child_by_field_name("type"))

@@ -4,11 +4,10 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
-from ctxgit.languages.base import Language, Modules, Place, nearest, settings_syntax
+from ctxgit.languages.base import OWN, Language, Modules, Place, nearest, settings_syntax
 from ctxgit.model import MODULE, Bindings, Project, Syntax
 
-PACKAGE = "<package>"  # the key under which a file binds its own
-OWN = ":"  # in a spelling, before the name of the file's own package
+PACKAGE = "<package>"  # the key under which a file binds its own, spelled as OWN and its name
 BY_NAME = "?"  # before an import path: a module that holds just that package, under its true name
 
 _MODULES = "go modules"

@@ -57,7 +57,6 @@ class _Java(Extractor):
         super().__init__(source)
         self._static_imports: dict[str, list[Chain]] = {}
         self._anonymous: dict[Scope, Chain] = {}  # a class without a name -> its base
-        self._type_end = -1
         self.declare_global(WILDCARD, (MODULE, ""))  # until a package is declared
 
     def chain(self, node: Node | None) -> Chain:
@@ -297,10 +296,7 @@ class _Java(Extractor):
         self.use("call", self._class(node.child_by_field_name("name")), node)
 
     def on_type(self, node: Node) -> None:
-        if node.start_byte >= self._type_end:
-            self._type_end = node.end_byte
-            if (named := self._class(node)) and self.claim(node):
-                self.use("type", named, node)
+        self.use_type(node, self._class)
 
     def on_type_parameter(self, node: Node) -> None:
         parts = {part.type: part for part in node.named_children}

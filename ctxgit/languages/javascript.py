@@ -5,10 +5,10 @@ from functools import partial
 import tree_sitter_javascript
 from tree_sitter import Node
 
-from ctxgit.languages.base import Language
+from ctxgit.languages.base import OWN, Language
 from ctxgit.languages.ecmascript import FUNCTIONS, EcmaScript, Naming, unwrapped
 from ctxgit.languages.extractor import children, first_child
-from ctxgit.languages.javascript_modules import DEFAULT, ITSELF, WHOLE, JavaScriptModules, export_key
+from ctxgit.languages.javascript_modules import DEFAULT, WHOLE, JavaScriptModules, export_key
 from ctxgit.languages.scopes import LOCAL
 from ctxgit.model import INSTANCE, MODULE, WILDCARD, Chain
 
@@ -51,10 +51,10 @@ class JavaScript(EcmaScript):
         return self._unquoted(name), specifier.child_by_field_name("alias") or name, specifier
 
     def _take(self, statement: Node, module: str, name: str, specifier: Node) -> Chain:
-        keywords = [
-            node.child(index) for node, index in ((statement, 1), (specifier, 0)) if node.child_count > 1
-        ]
-        type_only = any(keyword.type == "type" or self.text(keyword) == "type" for keyword in keywords)
+        type_only = any(
+            node.child_count > index + 1 and node.child(index).type == "type"
+            for node, index in ((statement, 1), (specifier, 0))
+        )
         self.add_import(module, "" if name == WHOLE else name, statement, type_only=type_only)
         return (MODULE, module, name) if name else (MODULE, module)
 
@@ -102,14 +102,14 @@ class JavaScript(EcmaScript):
                 self.defer(member, partial(self._export_member, member))
         else:
             self._export_value(WHOLE, value, naming)
-            self.declare_global(export_key(WHOLE), (MODULE, ITSELF))  # more may be assigned to it
+            self.declare_global(export_key(WHOLE), (MODULE, OWN))  # more may be assigned to it
             self.declare_global(export_key(DEFAULT), (LOCAL, export_key(WHOLE)))
 
     def _export_member(self, member: Node) -> None:
         name = member.child_by_field_name("key") or member.child_by_field_name("name") or member
         if member.type == "method_definition":
             self.claim(member)
-            definition = self.define_function(member, Naming(name, member), "function", (MODULE, ITSELF))
+            definition = self.define_function(member, Naming(name, member), "function", (MODULE, OWN))
             self._export(definition.name, definition.chain, member)
         elif member.type == "spread_element":
             self._export(WILDCARD, self.chain(first_child(member)), member)
@@ -136,7 +136,7 @@ class JavaScript(EcmaScript):
         elif steps[:-1] in (("exports",), ("module", "exports")):
             if value.type not in ("assignment_expression", "unary_expression"):  # as compilers reserve names
                 self._export_value(steps[-1], value, Naming(name, node))
-                self.declare_global("exports", (MODULE, ITSELF))
+                self.declare_global("exports", (MODULE, OWN))
         elif value.type in FUNCTIONS and steps and steps[1:-1] in ((), ("prototype",)):
             self._attach_method(steps, value, Naming(name, node))
 

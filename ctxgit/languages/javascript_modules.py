@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from ctxgit.languages.base import Language, Modules, Place, nearest, settings_syntax
+from ctxgit.languages.base import OWN, Language, Modules, Place, nearest, settings_syntax
 from ctxgit.model import Bindings, Chain, Project, Syntax
 
 DEFAULT = "default"
 WHOLE = "="  # the export that `require` yields: what `module.exports` was set to
-ITSELF = ""  # the spelling by which a file means its own module
 
 _PACKAGES = "npm packages"
 _EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs")
@@ -37,7 +36,7 @@ class JavaScriptModules(Modules):
     """A module is a file's path."""
 
     def locate(self, project: Project, importer: str, spelling: str) -> str | None:
-        if spelling == ITSELF:
+        if spelling == OWN:
             return importer
         folder = posixpath.dirname(importer)
         spelling = spelling.partition("?")[0]  # a bundler's options

@@ -56,7 +56,9 @@ class _Python(Extractor):
 
     def chain(self, node: Node | None) -> Chain:
         steps: list[str] = []
-        while node is not None and len(steps) < MAX_CHAIN:
+        for _ in range(MAX_CHAIN):
+            if node is None:
+                break
             kind = node.type
             if kind == "identifier":
                 name = self.text(node)
@@ -69,11 +71,13 @@ class _Python(Extractor):
             elif kind == "call":
                 steps.append(CALL)
                 node = node.child(0)
-            elif kind == "subscript" and b":" not in self.source[node.child(0).end_byte : node.end_byte]:
+            elif kind == "subscript" and node.child(2).type != "slice":
                 steps.append(ELEMENT)
                 node = node.child(0)
             elif kind in ("await", "parenthesized_expression", "list_splat"):
                 node = first_child(node)
+            elif kind == "assignment":
+                node = node.child_by_field_name("right")
             else:
                 break
         return ()
@@ -210,7 +214,7 @@ class _Python(Extractor):
             receiver, _, field = name.partition(".")
             if receiver == "self" and field.isidentifier() and (scope := self.scope.enclosing("class")):
                 self.declare(field, value, scope)
-        elif self._statement_scope() is not self.file_scope:
+        elif self.scope is not self.file_scope:
             self._assign(name, value, self._statement_scope())
         elif name not in self.file_scope.names:
             definition = self.define(node, target, "variable", right)

@@ -4,12 +4,12 @@ import tree_sitter_typescript
 from tree_sitter import Node
 
 from ctxgit.languages.base import Language
-from ctxgit.languages.ecmascript import EcmaScript, Naming
+from ctxgit.languages.ecmascript import EcmaScript, Naming, parameter_key
 from ctxgit.languages.extractor import children, first_child
 from ctxgit.languages.javascript import JSX_QUERY, MODULES_QUERY, JavaScript
 from ctxgit.languages.javascript_modules import JavaScriptModules
 from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Definition
-from ctxgit.model import INSTANCE, LIKE, MANY, SUPER, Chain
+from ctxgit.model import CALL, INSTANCE, LIKE, MANY, SUPER, Chain
 
 _NAMES = ("type_identifier", "nested_type_identifier")
 _WRAPPERS = frozenset(
@@ -29,10 +29,6 @@ class _TypeScript(JavaScript):
         [(type_identifier) (nested_type_identifier)] @type
         [(type_parameter) (infer_type) (mapped_type_clause)] @type_parameter
     """
-
-    def __init__(self, source: bytes) -> None:
-        super().__init__(source)
-        self._type_end = -1
 
     def _named(self, node: Node) -> Chain:
         return (LOCAL, *self.text(node).split(".")) if node.type in _NAMES else ()
@@ -107,8 +103,16 @@ class _TypeScript(JavaScript):
         for part in parts:
             if (chain := self.stated(part))[-1:] == (INSTANCE,):
                 definition.bases.append(self.value(chain[:-1], part))
+        if value and value.type == "function_type":
+            self._read_function_type(value)
         self.read_members(body, (*definition.chain, INSTANCE), ())
         return definition
+
+    def _read_function_type(self, node: Node) -> None:
+        self.declare(CALL, self.value(self.stated(node.child_by_field_name("return_type")), node))
+        for index, parameter in enumerate(children(node.child_by_field_name("parameters"))):
+            stated = self.stated(parameter.child_by_field_name("type"))
+            self.declare(parameter_key(index), self.value(stated, parameter))
 
     def read_heritage(self, definition: Definition, heritage: Node) -> None:
         for clause in children(heritage):
@@ -129,10 +133,10 @@ class _TypeScript(JavaScript):
             return stated
         return super().member_function(field)
 
-    def read_parameter(self, parameter: Node) -> None:
+    def read_parameter(self, parameter: Node, expected: Chain) -> None:
         pattern = parameter.child_by_field_name("pattern")
         stated = self.stated(parameter.child_by_field_name("type"))
-        chain = stated or self.chain(parameter.child_by_field_name("value"))
+        chain = stated or expected or self.chain(parameter.child_by_field_name("value"))
         if pattern and pattern.type == "this":
             self.declare("this", self.value(chain, pattern, typed=True))
         self.declare_pattern(pattern, chain)
@@ -142,9 +146,7 @@ class _TypeScript(JavaScript):
             self.declare(self.text(pattern), field, self.scope.enclosing("class"))
 
     def on_type(self, node: Node) -> None:
-        if node.start_byte >= self._type_end and self.claim(node):
-            self.use("type", self._named(node), node)
-        self._type_end = max(self._type_end, node.end_byte)
+        self.use_type(node, self._named)
 
     def on_type_parameter(self, node: Node) -> None:
         if name := first_child(node):
