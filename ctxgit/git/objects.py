@@ -1,14 +1,16 @@
 """Branches, commits and blobs."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import closing
 from typing import NamedTuple
 
 from ctxgit.errors import CtxError
 from ctxgit.git.repo import Job, Repo, split_z
+from ctxgit.git.stream import Stream
 from ctxgit.git.worktree import MAX_FILE_BYTES
 
-_RAW_DIFF = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", f"-O{os.devnull}")
+RAW_DIFF = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", f"-O{os.devnull}")
 
 
 class FileChange(NamedTuple):
@@ -25,6 +27,8 @@ class Commit(NamedTuple):
     date: str
     subject: str
     changes: list[FileChange]
+    author: str = ""
+    body: str = ""
 
 
 def current_branch(repo: Repo) -> str:
@@ -47,7 +51,7 @@ def merge_base(repo: Repo, revision: str) -> str:
 
 def start_log(repo: Repo, count: int) -> Job:
     return repo.start(
-        *("-c", "log.showRoot=false", "log", f"--max-count={count}", "--no-merges", *_RAW_DIFF),
+        *("-c", "log.showRoot=false", "log", f"--max-count={count}", "--no-merges", *RAW_DIFF),
         *("--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8"),
         *("--format=%x01%H%x00%P%x00%as%x00%s", "HEAD", "--"),
     )
@@ -63,16 +67,16 @@ def read_log(log: Job) -> list[Commit]:
             parents, date, subject = next(fields), next(fields), next(fields)
             commits.append(Commit(field[1:], parents.split(), date, subject, []))
         else:
-            commits[-1].changes.append(_file_change(field, next(fields)))
+            commits[-1].changes.append(file_change(field, next(fields)))
     return commits
 
 
 def changes_between(repo: Repo, old: str, new: str) -> list[FileChange]:
-    fields = iter(split_z(repo.git("diff-tree", "-r", *_RAW_DIFF, old, new)))
-    return [_file_change(field, next(fields)) for field in fields]
+    fields = iter(split_z(repo.git("diff-tree", "-r", *RAW_DIFF, old, new)))
+    return [file_change(field, next(fields)) for field in fields]
 
 
-def _file_change(raw: str, path: str) -> FileChange:
+def file_change(raw: str, path: str) -> FileChange:
     old_mode, new_mode, old, new, _ = raw.lstrip("\n:").split()
     return FileChange(path, _file_blob(old_mode, old), _file_blob(new_mode, new))
 
@@ -97,24 +101,31 @@ def uncommitted(repo: Repo) -> dict[str, str | None]:
     return blobs
 
 
+class BlobReader:
+    """One `cat-file` for many reads, started at the first."""
+
+    def __init__(self, repo: Repo) -> None:
+        self._repo = repo
+        self._stream: Stream | None = None
+
+    def read(self, blob: str) -> bytes | None:
+        """None for a blob that is too large to index, or that a partial clone hasn't fetched."""
+        self._stream = self._stream or Stream(self._repo.root, ("cat-file", "--batch"))
+        self._stream.send(blob)
+        header = self._stream.stdout.readline().split()
+        if len(header) != 3 or int(header[2]) > MAX_FILE_BYTES:
+            if header[1:] != [b"missing"]:  # some versions of git die at a blob that they may not fetch
+                self.close()
+            return None
+        return self._stream.stdout.read(int(header[2]) + 1)[:-1]
+
+    def close(self) -> None:
+        if self._stream:
+            self._stream.close()
+            self._stream = None
+
+
 def read_blobs(repo: Repo, ids: Iterable[str]) -> dict[str, bytes]:
     """Leaves out blobs that are too large to index, and those that a partial clone hasn't fetched."""
-    return dict(_read_blobs(repo, list(dict.fromkeys(ids))))
-
-
-def _read_blobs(repo: Repo, ids: list[str]) -> Iterator[tuple[str, bytes]]:
-    while ids:
-        output = repo.git(
-            "cat-file", "--batch", stdin="".join(f"{blob}\n" for blob in ids).encode(), check=False
-        )
-        position = answered = 0
-        while (end := output.find(b"\n", position)) >= 0:
-            blob, *details = output[position:end].decode().split()
-            position = end + 1
-            answered += 1
-            if details != ["missing"]:
-                size = int(details[1])
-                if size <= MAX_FILE_BYTES:
-                    yield blob, output[position : position + size]
-                position += size + 1
-        ids = ids[answered + 1 :]  # some versions of git die at a blob that they may not fetch
+    with closing(BlobReader(repo)) as reader:
+        return {blob: data for blob in dict.fromkeys(ids) if (data := reader.read(blob)) is not None}

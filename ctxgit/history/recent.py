@@ -1,11 +1,179 @@
-"""The recent diffs that bear on the code in focus."""
+"""What recent commits have to tell a model: diffs of the code in focus, and names that were taken back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import islice
+from posixpath import dirname
+from typing import NamedTuple
 
-from ctxgit.git.objects import Commit, read_blobs
+from ctxgit.config import Settings
+from ctxgit.git.objects import Commit, FileChange, read_blobs
 from ctxgit.git.repo import Repo
+from ctxgit.history.contents import Change, Contents, is_telling
+from ctxgit.history.hunks import hunks_in_focus, without_cancelled, without_lines
+from ctxgit.history.names import is_gone, removed_names
 from ctxgit.history.patches import Patch, blob_lines
+from ctxgit.history.reverts import FileReverts
+from ctxgit.history.timeline import Timeline
+from ctxgit.history.wording import read_claim
+from ctxgit.index.roles import SOURCE, VENDORED, role_of
+from ctxgit.index.view import View
 from ctxgit.text.diff import Edit, find_edits, group_hunks, hunk_rows
+
+_COMMITS = 400
+_MOST_CHANGES_READ = 10
+_MOST_PATCHES = 3
+_MOST_NAMES = 6
+_NAMES_PER_FILE = 3
+_MOST_REVERTS_READ = 6  # files, for a prompt
+_FRESH_COMMITS = 50  # a revert among these is worth a warning however far it is from the focus
+
+
+class TakenBack(NamedTuple):
+    name: str
+    path: str
+    commit: Commit  # the revert
+
+
+class Recent(NamedTuple):
+    patches: list[Patch]
+    taken_back: list[TakenBack]
+
+
+class RecentHistory:
+    def __init__(self, repo: Repo) -> None:
+        """Starts git in the background."""
+        self._timeline = Timeline(repo, _COMMITS)
+        self._contents = Contents(repo)
+        self._file = cache(self._judge_file)
+
+    def close(self) -> None:
+        self._timeline.close()
+        self._contents.close()
+
+    def for_focus(self, view: View, settings: Settings, focus: Mapping[str, Collection[int]]) -> Recent:
+        """`focus` has the line numbers in focus of each file, the most relevant file first."""
+        paths = [path for path in focus if view.exists(path) and role_of(path) != VENDORED]
+        changes = ((path, index) for path in paths for index in range(len(self._file(path).changes)))
+        patches = (
+            self._patch(view, settings, path, index, frozenset(focus[path]))
+            for path, index in islice(changes, _MOST_CHANGES_READ)
+        )
+        shown = list(islice(filter(None, patches), _MOST_PATCHES))
+        suspects = self._near_first(self._suspects(settings), paths)[:_MOST_REVERTS_READ]
+        return Recent(shown, list(islice(self._names(view, suspects, _NAMES_PER_FILE), _MOST_NAMES)))
+
+    def taken_back(self, view: View, settings: Settings) -> list[TakenBack]:
+        """The names that any recent revert took away, the latest first."""
+        return list(self._names(view, self._suspects(settings), None))
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[tuple[int, Commit, FileChange]]]:
+        """Each path's changes, with how many commits back they are."""
+        changes: dict[str, list[tuple[int, Commit, FileChange]]] = {}
+        for age, commit in enumerate(self._timeline.recent.values()):
+            for file in commit.changes:
+                changes.setdefault(file.path, []).append((age, commit, file))
+        return changes
+
+    def _judge_file(self, path: str) -> FileReverts:
+        return FileReverts(self._timeline, self._contents, list(self._changes_to(path, 0)))
+
+    def _changes_to(self, path: str, least_age: int) -> Iterator[Change]:
+        for age, commit, file in self._by_path.get(path, ()):
+            if age >= least_age:
+                change = self._timeline.change(commit, file)
+                yield change
+                if change.old_path != path:
+                    yield from self._changes_to(change.old_path, age + 1)
+                    return
+
+    def _patch(
+        self, view: View, settings: Settings, path: str, index: int, focus: Collection[int]
+    ) -> Patch | None:
+        file = self._file(path)
+        change = file.changes[index]
+        if not change.old or not change.new or change.old == change.new:
+            return None
+        if settings.excludes(change.path) or settings.excludes(change.old_path):
+            return None
+        verdict = file.verdict(index)
+        if verdict.cancelled is None or (not verdict.undoes and self._may_undo_older(change)):
+            return None
+        old, new = self._contents.lines(change.old), self._contents.lines(change.new)
+        if old is None or new is None:
+            return None
+        if verdict.undoes:  # a revert's own work is measured from the file with the undoing done
+            old = without_cancelled(new, old, verdict.cancelled.inverse())
+        else:
+            new = without_cancelled(old, new, verdict.cancelled)
+        today = view.lines(path)
+        if withdrawn := self._withdrawn(file, index, today):
+            old, new = without_lines(old, withdrawn), without_lines(new, withdrawn)
+        hunks = hunks_in_focus(path, old, new, today, focus)
+        return Patch(path, change.commit, hunks) if hunks else None
+
+    def _may_undo_older(self, change: Change) -> bool:
+        """Whether it calls itself a revert of something that is not among the recent commits."""
+        claim = read_claim(change.commit)
+        if not claim or claim.reland or not self._timeline.frontier:
+            return False
+        return claim.text.startswith("revert") and not self._timeline.named_by(claim, change.commit)
+
+    def _withdrawn(self, file: FileReverts, index: int, today: list[str]) -> set[str]:
+        """Lines that later reverts removed. They would otherwise show as the context of other changes."""
+        lines = {line for later in range(index) for line in self._reverted_lines(file, later)}
+        return set(filter(is_telling, lines)).difference(map(str.strip, today)) if lines else lines
+
+    def _reverted_lines(self, file: FileReverts, index: int) -> Collection[str]:
+        undoing = file.reverting(index)
+        return (undoing.lines or self._contents.delta(file.changes[index])).removed if undoing else ()
+
+    def _suspects(self, settings: Settings) -> list[tuple[int, Commit, str]]:
+        """The changes to source files that messages or blob ids suggest are reverts, the latest first."""
+        worded = {
+            commit.id for commit in self._timeline.recent.values() if commit.changes and read_claim(commit)
+        }
+        found = []
+        for path, changes in self._by_path.items():
+            earlier_blobs: set[str | None] = set()
+            for age, commit, file in reversed(changes):
+                if file.old and (commit.id in worded or file.new in earlier_blobs):
+                    found.append((age, commit, path))
+                earlier_blobs.add(file.old)
+        wanted = [each for each in found if role_of(each[2]) == SOURCE and not settings.excludes(each[2])]
+        return sorted(wanted, key=lambda suspect: (suspect[0], suspect[2]))
+
+    def _near_first(
+        self, suspects: list[tuple[int, Commit, str]], paths: Sequence[str]
+    ) -> list[tuple[int, Commit, str]]:
+        folders = set(map(dirname, paths))
+        in_focus = [(0, change.commit, path) for path in paths for change in self._judged_reverts(path)]
+        with_focus = {commit.id for path in paths for _, commit, _ in self._by_path.get(path, ())}
+        together = [each for each in suspects if each[1].id in with_focus]
+        beside = [each for each in suspects if dirname(each[2]) in folders]
+        fresh = [each for each in suspects if each[0] < _FRESH_COMMITS]
+        return list({(each[1].id, each[2]): each for each in in_focus + together + beside + fresh}.values())
+
+    def _judged_reverts(self, path: str) -> list[Change]:
+        file = self._file(path)
+        return [change for index, change in enumerate(file.changes[:_MOST_PATCHES]) if file.reverting(index)]
+
+    def _names(
+        self, view: View, suspects: Iterable[tuple[int, Commit, str]], per_file: int | None
+    ) -> Iterator[TakenBack]:
+        seen: set[str] = set()
+        for _, commit, path in suspects:
+            file = self._file(path)
+            for index, change in enumerate(file.changes):
+                if change.commit.id != commit.id or not (removed := self._reverted_lines(file, index)):
+                    continue
+                old, new = self._contents.lines(change.old) or [], self._contents.lines(change.new) or []
+                names = (name for name in removed_names(path, old, new, removed) if name not in seen)
+                for name in islice((name for name in names if is_gone(view, name)), per_file):
+                    seen.add(name)
+                    yield TakenBack(name, path, commit)
+
 
 RECENT_COMMITS = 200
 _CHANGES_READ = 8

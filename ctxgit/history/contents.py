@@ -1,0 +1,93 @@
+"""The lines that a change added and removed."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ctxgit.git.objects import BlobReader, Commit
+from ctxgit.git.repo import Repo
+from ctxgit.history.alignment import rough_edits
+from ctxgit.history.patches import blob_lines
+
+_BLOBS_IN_MEMORY = 64
+
+
+class Change(NamedTuple):
+    """One commit's change to one file. `old` and `new` are blob ids."""
+
+    commit: Commit
+    path: str
+    old_path: str
+    old: str | None
+    new: str | None
+
+
+class Delta(NamedTuple):
+    """Lines, without their indentation or their order. A line that only moved is in neither count."""
+
+    added: Counter[str]
+    removed: Counter[str]
+
+    @property
+    def size(self) -> int:
+        return self.added.total() + self.removed.total()
+
+    def inverse(self) -> "Delta":
+        return Delta(self.removed, self.added)
+
+    def common(self, other: "Delta") -> "Delta":
+        return Delta(self.added & other.added, self.removed & other.removed)
+
+    def without(self, other: "Delta") -> "Delta":
+        return Delta(self.added - other.added, self.removed - other.removed)
+
+
+def net(deltas: Iterable[Delta]) -> Delta:
+    added: Counter[str] = Counter()
+    removed: Counter[str] = Counter()
+    for delta in deltas:
+        added.update(delta.added)
+        removed.update(delta.removed)
+    return Delta(added - removed, removed - added)
+
+
+def is_telling(line: str) -> bool:
+    """False for the likes of `});` and `else:`, which are in every change."""
+    return sum(map(str.isalnum, line)) > 4
+
+
+class Contents:
+    def __init__(self, repo: Repo) -> None:
+        self._blobs = BlobReader(repo)
+        self.lines = lru_cache(_BLOBS_IN_MEMORY)(self._read_lines)
+        self._compared = lru_cache(None)(self._compare)
+
+    def _read_lines(self, blob: str | None) -> list[str] | None:
+        """None for a blob that can't be had."""
+        data = self._blobs.read(blob) if blob else b""
+        return None if data is None else blob_lines(data)
+
+    def delta(self, change: Change) -> Delta:
+        return self._compared(change.old, change.new)[0]
+
+    def surroundings(self, change: Change) -> set[str]:
+        """The nearest telling lines around each edit, which say where in the file it was made."""
+        return self._compared(change.old, change.new)[1]
+
+    def _compare(self, old_blob: str | None, new_blob: str | None) -> tuple[Delta, set[str]]:
+        old, new = self.lines(old_blob), self.lines(new_blob)
+        if old is None or new is None:
+            return net([]), set()
+        added: Counter[str] = Counter()
+        removed: Counter[str] = Counter()
+        around = set()
+        for before, after in rough_edits(old, new):
+            removed.update(filter(None, map(str.strip, old[before.start : before.stop])))
+            added.update(filter(None, map(str.strip, new[after.start : after.stop])))
+            for side in (range(after.start - 1, -1, -1), range(after.stop, len(new))):
+                around.add(next((new[index].strip() for index in side if is_telling(new[index])), ""))
+        return Delta(added - removed, removed - added), around
+
+    def close(self) -> None:
+        self._blobs.close()

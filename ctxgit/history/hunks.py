@@ -1,0 +1,64 @@
+"""The hunks of a change that still stand and that touch given lines of today's file."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+from ctxgit.history.alignment import exact_edits, follow
+from ctxgit.history.contents import Delta, is_telling
+from ctxgit.history.layout import is_reformatting
+from ctxgit.text.diff import Edit, group_hunks, hunk_rows
+
+
+def without_cancelled(old: list[str], new: list[str], cancelled: Delta) -> list[str]:
+    """`new`, as if the cancelled lines had never been added or removed."""
+    if not cancelled.size:
+        return new
+    result: list[str] = []
+    done = 0
+    for before, after in exact_edits(old, new):
+        removed = _runs(old[before.start : before.stop], cancelled.removed)
+        restored = [line for is_cancelled, run in removed if is_cancelled for line in run]
+        result += new[done : after.start]
+        for is_cancelled, run in _runs(new[after.start : after.stop], cancelled.added):
+            result += restored if is_cancelled else run
+            restored = [] if is_cancelled else restored
+        result += restored
+        done = after.stop
+    return result + new[done:]
+
+
+def _runs(lines: list[str], cancelled: Counter[str]) -> Iterator[tuple[bool, list[str]]]:
+    """A brace or a blank line goes with the telling lines beside it."""
+    for matches, group in groupby(lines, lambda line: not line.strip() or line.strip() in cancelled):
+        run = list(group)
+        yield matches and (len(run) == len(lines) or any(map(is_telling, run))), run
+
+
+def hunks_in_focus(
+    path: str, old: list[str], new: list[str], today: list[str], focus: Collection[int]
+) -> list[list[str]]:
+    """`focus` has line numbers in `today`."""
+    since = exact_edits(new, today)
+
+    def in_focus(index: int) -> bool:
+        return any(place + 1 in focus for place in follow(index, since))
+
+    def touches(edit: Edit) -> bool:
+        if written := [index for index in edit.new if new[index].strip()]:
+            return any(map(in_focus, written))
+        # What was removed just after the focus was its end if it is indented, and else the next definition.
+        first = old[edit.old.start] if edit.old else ""
+        was_inside = first[:1].isspace() and bool(first.strip())
+        return in_focus(edit.new.start - 1) and (was_inside or in_focus(edit.new.stop))
+
+    return [
+        hunk_rows(path, old, new, hunk)
+        for hunk in group_hunks(exact_edits(old, new))
+        if any(touches(edit) and not is_reformatting(old, new, [edit]) for edit in hunk)
+        and not is_reformatting(old, new, hunk)
+    ]
+
+
+def without_lines(lines: Sequence[str], unwanted: Collection[str]) -> list[str]:
+    return [line for line in lines if line.strip() not in unwanted]

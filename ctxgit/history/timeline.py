@@ -1,0 +1,82 @@
+"""The commits behind HEAD, newest first: the latest ones whole, and older ones only where asked."""
+
+from collections import Counter
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing
+from functools import cache, cached_property, partial
+from heapq import heappop, heappush
+
+from ctxgit.git.log import find_commit, merged_by, renames_in, walk_paths, walk_recent
+from ctxgit.git.objects import Commit, FileChange
+from ctxgit.git.repo import Repo
+from ctxgit.history.contents import Change
+from ctxgit.history.wording import Claim
+
+
+class Timeline:
+    def __init__(self, repo: Repo, count: int) -> None:
+        """Starts git on the latest `count` commits, and returns at once."""
+        self._repo = repo
+        self._walk = walk_recent(repo, count)
+        self._older: dict[str, Commit] = {}
+        self._find = cache(partial(find_commit, repo))
+        self._renames = cache(partial(renames_in, repo))
+        self.merged_by = cache(partial(merged_by, repo))
+
+    @cached_property
+    def recent(self) -> dict[str, Commit]:
+        with closing(self._walk):
+            return {commit.id: commit for commit in _children_first(list(self._walk))}
+
+    @cached_property
+    def frontier(self) -> list[str]:
+        """Where history goes on behind the recent commits."""
+        parents = {parent for commit in self.recent.values() for parent in commit.parents}
+        return sorted(parents - self.recent.keys())
+
+    def older(self, starts: Collection[str], paths: Collection[str]) -> Generator[Commit, None, None]:
+        with closing(walk_paths(self._repo, starts, paths)) as walk:
+            for commit in walk:
+                if commit.id not in self.recent:
+                    self._older[commit.id] = commit
+                    yield commit
+
+    def whole(self, commit: Commit) -> Commit:
+        """With all its parents and changes, which a walk of some paths leaves out."""
+        return self.recent.get(commit.id) or self._find(commit.id) or commit
+
+    def change(self, commit: Commit, file: FileChange) -> Change:
+        """A new file is traced to the one that it was renamed from."""
+        old_path, old = file.path, file.old
+        if file.new and not old:
+            old_path, old = self.renames(commit).get(file.path, (old_path, old))
+        return Change(commit, file.path, old_path, old, file.new)
+
+    def renames(self, commit: Commit) -> dict[str, tuple[str, str | None]]:
+        changes = self.whole(commit).changes
+        possible = any(not file.new for file in changes) and any(not file.old for file in changes)
+        return self._renames(commit.id) if possible else {}
+
+    def named_by(self, claim: Claim, claimant: Commit) -> list[Commit]:
+        """The commits that a message names: by id wherever they are, otherwise among those walked."""
+        walked = [*self.recent.values(), *self._older.values()]
+        named = [commit for commit in walked if commit.id != claimant.id and claim.names(commit)]
+        unseen = [prefix for prefix in claim.ids if not any(c.id.startswith(prefix) for c in named)]
+        return [*map(self.whole, named), *filter(None, map(self._find, unseen))]
+
+    def close(self) -> None:
+        self._walk.close()
+
+
+def _children_first(commits: list[Commit]) -> Iterator[Commit]:
+    """Git orders by date, which may put a parent first. Its `--date-order` would read all of history."""
+    place = {commit.id: index for index, commit in enumerate(commits)}
+    children = Counter(parent for commit in commits for parent in commit.parents)
+    ready = [index for index, commit in enumerate(commits) if commit.id not in children]
+    while ready:
+        commit = commits[heappop(ready)]
+        yield commit
+        for parent in commit.parents:
+            children[parent] -= 1
+            if not children[parent] and parent in place:
+                heappush(ready, place[parent])
