@@ -15,6 +15,10 @@ _OPTIONAL_MARKS = (
 )
 
 
+def _blank(code: bytes) -> bytes:
+    return b" " * len(code)
+
+
 def _verbatim(code: bytes) -> bytes:
     return code.translate(_PROTECTED)
 
@@ -35,16 +39,18 @@ _REWRITES: dict[str, Callable[[bytes], bytes]] = {
     "verbatim": _verbatim,
     "code": bytes,  # inside a string
     "prose": lambda text: text.replace(b"'", b'"'),
-    "comment": lambda text: b" " * len(text),
+    "comment": _blank,
+    "blank": _blank,
 }
 
 
 class CanonicalText:
     """Keeps each byte at its offset, so that a node's range still finds its text.
 
-    Besides the captures in _REWRITES it reads three: `loose`, parentheses that change nothing; `header`,
-    a loop whose semicolons count even where others don't; and `shape`, a node whose extent and number of
-    children mean something that its text alone doesn't show, such as an indented block.
+    Besides the captures in _REWRITES it reads four: `loose`, parentheses that change nothing; `header`,
+    a loop whose semicolons count even where others don't; `shape`, a node whose extent and number of
+    children mean something that its text alone doesn't show, such as an indented block; and `empty`, a
+    statement that doesn't count among those children.
     """
 
     def __init__(self, source: bytes, captures: dict[str, list[Node]], optional_semicolons: bool) -> None:
@@ -58,8 +64,9 @@ class CanonicalText:
         for start, rank, end in sorted(spans):
             text[start:end] = rewrites[rank](source[start:end])
         for node in captures.get("loose", ()):
-            if node.end_byte - node.start_byte >= 2:
-                text[node.start_byte] = text[node.end_byte - 1] = ord(" ")
+            start, end = node.byte_range
+            inside = text[start + 1 : end - 1].rstrip().removesuffix(b",")
+            text[start:end] = (b" " + inside).ljust(end - start)[: end - start]
         for node in captures.get("header", ()):
             if body := node.child_by_field_name("body"):
                 header = slice(node.start_byte, body.start_byte)
@@ -70,14 +77,16 @@ class CanonicalText:
         self._read_shapes(captures)
 
     def _read_shapes(self, captures: dict[str, list[Node]]) -> None:
-        comments = sorted([node.start_byte for node in captures.get("comment", ())])
+        blanks = {node.start_byte for name in ("comment", "empty") for node in captures.get(name, ())}
+        places = sorted(blanks)
         shapes = []
         for node in captures.get("shape", ()):
             start, end = node.byte_range
-            if bisect_left(comments, start) == bisect_left(comments, end):
+            if bisect_left(places, start) == bisect_left(places, end):
                 shapes.append((start, end, node.named_child_count))
             else:
-                shapes.append((start, end, sum([not child.is_extra for child in node.named_children])))
+                count = sum([child.start_byte not in blanks for child in node.named_children])
+                shapes.append((start, end, count))
         shapes.sort()
         starts = self._shape_starts = [start for start, _, _ in shapes]
         self._children = bytes([children % 256 for _, _, children in shapes])

@@ -45,6 +45,7 @@ class EcmaScript(Extractor):
         [(template_string) (regex)] @verbatim
         (template_substitution) @code
         (statement_block) @shape
+        (empty_statement) @empty
         (for_statement) @header
     """
 

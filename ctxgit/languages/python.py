@@ -6,7 +6,7 @@ import tree_sitter_python
 from tree_sitter import Node
 
 from ctxgit.languages.base import Language
-from ctxgit.languages.extractor import Extractor, first_child
+from ctxgit.languages.extractor import Extractor, children, first_child
 from ctxgit.languages.python_modules import PythonModules
 from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Declaration, Definition, Scope, ScopeRules
 from ctxgit.model import CALL, ELEMENT, INSTANCE, MANY, MODULE, SUPER, WILDCARD, Chain
@@ -42,8 +42,10 @@ class _Python(Extractor):
         (import_from_statement) @import_from
         (comment) @comment
         (string) @string
-        [(block) (tuple)] @shape
-        [(if_statement) (elif_clause) (while_statement) (assert_statement)] @condition
+        (block) @shape
+        (tuple) @tuple
+        [(assert_statement) (augmented_assignment) (except_clause) (for_statement) (type)] @wrappable
+        [(if_statement) (elif_clause) (while_statement)] @condition
         [(global_statement) (nonlocal_statement)] @outer_names
         (case_clause) @case
     """
@@ -186,6 +188,19 @@ class _Python(Extractor):
             elif pattern.type != "dotted_name" or len(parts) == 1:
                 pending += parts
 
+    def loosen(self, node: Node | None) -> None:
+        if node and node.type in ("tuple", "tuple_pattern") and len(children(node)) > 1:
+            self.mark("loose", node)
+        super().loosen(node)
+
+    def on_wrappable(self, node: Node) -> None:
+        for part in node.named_children:
+            self.loosen(part)
+
+    def on_tuple(self, node: Node) -> None:
+        if len(children(node)) == 1:  # its comma is the one that isn't optional
+            self.mark("shape", node)
+
     def on_condition(self, node: Node) -> None:
         condition = node.named_child(0) if node.named_child_count else None
         self.loosen(condition)
@@ -203,6 +218,7 @@ class _Python(Extractor):
 
     def on_assignment(self, node: Node) -> None:
         target, right = node.child(0), node.child_by_field_name("right")
+        self.loosen(target)
         self.loosen(right)
         if target.type not in ("identifier", "attribute"):
             self._declare_unknown(target, node)
@@ -279,6 +295,9 @@ class _Python(Extractor):
         if module_node is None:
             return
         module = "".join(self.text(module_node).split())
+        for part in node.children:
+            if part.type in ("(", ",", ")"):
+                self.mark("blank", part)
         names = self._imported_names(node)
         for name, alias in names:
             self._note_import(node, module, name)

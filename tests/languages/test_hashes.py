@@ -28,6 +28,9 @@ def hashes(path, text):
             "function f(a: A | B) { g('a'); h(); }",
             'function f(\n a:\n | A\n | B,\n) {\n g("a") // x\n h()\n}',
         ),
+        ("a.py", "def f():\n  assert a, b\n  return a, b", "def f():\n  assert a, (b)\n  return (a, b,)"),
+        ("a.py", "def f():\n  from a import b\n  c: D", "def f():\n  from a import (b,)\n  c: (D)"),
+        ("a.js", "function f() {\n  ;[a] = b\n}", "function f() {\n  [a] = b;\n}"),
         ("a.ts", "const f = a => `${a+1}`;", "const f = (a) => (\n  `${ a + 1 }`\n)"),
         ("a.jsx", "function f() { return <A b='c'/> }", 'function f() {\n return (\n <A b="c" />\n );\n}'),
         (
