@@ -47,6 +47,7 @@ class Modules:
 class Language(NamedTuple):
     extract: Callable[[str], Syntax]
     modules: Modules = Modules()
+    grammar: Callable[[], object] | None = None  # its tree-sitter grammar; None for settings and plain text
 
 
 def nearest(paths: Sequence[str], origin: str) -> Sequence[str]:

@@ -263,4 +263,4 @@ def _bare_type(node: Node | None) -> Node | None:
     return node
 
 
-GO = Language(_Go.extract, GoModules())
+GO = Language(_Go.extract, GoModules(), _Go.grammar)

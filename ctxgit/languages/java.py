@@ -325,4 +325,4 @@ def _arity(call: Node) -> int:
     return len(children(call.child_by_field_name("arguments")))
 
 
-JAVA = Language(_Java.extract, JavaModules())
+JAVA = Language(_Java.extract, JavaModules(), _Java.grammar)

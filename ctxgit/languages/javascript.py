@@ -149,4 +149,4 @@ class JavaScript(EcmaScript):
         self.declare_global(definition.qualified, definition.chain)
 
 
-JAVASCRIPT = Language(JavaScript.extract, JavaScriptModules())
+JAVASCRIPT = Language(JavaScript.extract, JavaScriptModules(), JavaScript.grammar)

@@ -336,4 +336,4 @@ def _docstring(body: Node | None) -> Node | None:
     return None
 
 
-PYTHON = Language(_Python.extract, PythonModules())
+PYTHON = Language(_Python.extract, PythonModules(), _Python.grammar)

@@ -158,5 +158,5 @@ class _Tsx(_TypeScript):
     query = _TypeScript.query + JSX_QUERY
 
 
-TYPESCRIPT = Language(_TypeScript.extract, JavaScriptModules())
-TSX = Language(_Tsx.extract, JavaScriptModules())
+TYPESCRIPT = Language(_TypeScript.extract, JavaScriptModules(), _TypeScript.grammar)
+TSX = Language(_Tsx.extract, JavaScriptModules(), _Tsx.grammar)
