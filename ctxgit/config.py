@@ -1,7 +1,7 @@
 """The project's settings: `.ctx.toml`, else `[tool.ctx]` in `pyproject.toml`."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ SETTINGS_FILES = (".ctx.toml", "pyproject.toml")
 class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     budget: int = 8000
+    weights: Mapping[str, float] = {}  # in place of some of those in retrieval/weights.py
 
     def excludes(self, path: str) -> bool:
         return bool(self.exclude) and path_matcher(self.exclude)(path)
@@ -81,4 +82,9 @@ def _validate(name: str, table: object) -> Settings:
         raise CtxError(f'{name}: exclude must be a list of patterns, such as ["dist/", "*.snap"]')
     if type(budget) is not int or budget <= 0:
         raise CtxError(f"{name}: budget must be a whole number above 0, without quotes")
-    return Settings(tuple(exclude), budget)
+    weights = table.get("weights", {})
+    if not isinstance(weights, dict) or not all(
+        type(w) in (int, float) and abs(w) < 1e6 for w in weights.values()
+    ):
+        raise CtxError(f'{name}: weights must be a table of numbers, such as {{ "file: test" = 0 }}')
+    return Settings(tuple(exclude), budget, weights)
