@@ -70,14 +70,14 @@ def delete_index(ctx_dir: str) -> None:
 def version() -> int:
     """A checksum of the code that decides what is stored, so that no upgrade can leave stale facts."""
     package = os.path.dirname(os.path.dirname(__file__))
-    paths = ["model.py", "text/decode.py", "text/terms.py"]
-    for folder in ("languages", "graph", "index"):
-        paths += sorted(
-            f"{folder}/{name}" for name in os.listdir(f"{package}/{folder}") if name.endswith(".py")
-        )
+    paths = [f"{package}/{name}" for name in ("model.py", "text/decode.py", "text/terms.py")]
+    for layer in ("languages", "graph", "index"):
+        for folder, subfolders, names in os.walk(f"{package}/{layer}"):
+            subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
+            paths += [f"{folder}/{name}" for name in sorted(names) if name.endswith(".py")]
     checksum = 0
     for path in paths:
-        with open(f"{package}/{path}", "rb") as file:
+        with open(path, "rb") as file:
             checksum = zlib.crc32(file.read(), checksum)
     return checksum >> 1 or 1
 

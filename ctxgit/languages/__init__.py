@@ -4,6 +4,7 @@ from functools import cache, lru_cache
 from importlib import import_module
 
 from ctxgit.languages.base import Language, no_syntax
+from ctxgit.languages.linked_files import FILE_TYPES
 
 PLAIN_TEXT = ""
 
@@ -24,6 +25,7 @@ _LANGUAGES = {
     ".java": "java.JAVA",
     ".go": "go.GO",
     "go.mod": "go_modules.MANIFEST",
+    **FILE_TYPES,
 }
 
 

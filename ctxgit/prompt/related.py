@@ -62,12 +62,12 @@ def _uses_by_user(view: View, graph: Tree, node: Node) -> Iterator[list[Edge]]:
         return view.rows[path].role != SOURCE, -shared, path
 
     for path, symbol_id in (node, *implemented(graph, node)):
-        wanted = ("call", "implement", "inherit") if (path, symbol_id) == node else ("call",)
+        unwanted = ("import", "type") if (path, symbol_id) == node else ("import", "type", "implement")
         found = graph.users_of(path, {symbol_id})
         for user in sorted(filter(view.exists, found), key=nearness):
             by_source: dict[str, list[Edge]] = {}
             for edge in sorted(expand(user, graph.symbols(user), path, found[user])):
-                if edge.kind in wanted and (edge.path, edge.source) != node:
+                if edge.kind not in unwanted and (edge.path, edge.source) != node:
                     by_source.setdefault(edge.source, []).append(_in_view(view, graph, edge))
             yield from by_source.values()
 
