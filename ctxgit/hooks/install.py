@@ -6,7 +6,7 @@ import os
 from ctxgit.errors import CtxError
 from ctxgit.git import hooks as git
 from ctxgit.git.repo import Repo
-from ctxgit.hooks.launcher import EVENTS, config_name, launch_line, launcher_path, write_launcher
+from ctxgit.hooks.launcher import EVENTS, config_command, config_name, launcher_path, write_launcher
 from ctxgit.hooks.mailbox import remove_mailbox
 from ctxgit.hooks.manual import manual_step
 from ctxgit.hooks.shims import install_shim, remove_shims, shown
@@ -27,7 +27,7 @@ def install(repo: Repo) -> list[str]:
 
 def _install_in_config(repo: Repo) -> list[str]:
     for event in EVENTS:
-        git.set_config_hook(repo, config_name(event), event, launch_line(event))
+        git.set_config_hook(repo, config_name(event), event, config_command(event))
     return [f"Installed hooks in git's config: {', '.join(EVENTS)}."]
 
 

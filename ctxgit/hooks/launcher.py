@@ -39,6 +39,11 @@ def launch_line(event: str) -> str:
     return f'"$(git rev-parse --git-common-dir)/ctx-hook" {event} 2>/dev/null || true'
 
 
+def config_command(event: str) -> str:
+    """The same, but it spares the main worktree a run of git."""
+    return f".git/ctx-hook {event} 2>/dev/null || {launch_line(event)}"
+
+
 def has_launch_line(text: str, event: str) -> bool:
     return re.search(rf'^[^#\n]*/ctx-hook"? {event}\b', text, re.MULTILINE) is not None
 
