@@ -73,6 +73,10 @@ def find_commit(repo: Repo, prefix: str) -> Commit | None:
         return next((commit for commit in walk if commit.id.startswith(prefix)), None)
 
 
+def is_ancestor(repo: Repo, older: str, commit: str) -> bool:
+    return not repo.git("rev-list", "--max-count=1", older, f"^{commit}", "--", check=False)
+
+
 def merged_by(repo: Repo, merge: str) -> list[Commit]:
     """The commits that a merge brought in."""
     with closing(Walk(repo, "--no-merges", f"{merge}^..{merge}", "--")) as walk:

@@ -1,13 +1,13 @@
 """The hunks of a change that still stand and that touch given lines of today's file."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence, Set
 from itertools import groupby
 
 from ctxgit.history.alignment import exact_edits, follow
 from ctxgit.history.contents import Delta, is_telling
 from ctxgit.history.layout import is_reformatting
-from ctxgit.text.diff import Edit, group_hunks, hunk_rows
+from ctxgit.text.diff import Edit, group_hunks
 
 
 def without_cancelled(old: list[str], new: list[str], cancelled: Delta) -> list[str]:
@@ -35,14 +35,13 @@ def _runs(lines: list[str], cancelled: Counter[str]) -> Iterator[tuple[bool, lis
         yield matches and (len(run) == len(lines) or any(map(is_telling, run))), run
 
 
-def hunks_in_focus(
-    path: str, old: list[str], new: list[str], today: list[str], focus: Collection[int]
-) -> list[list[str]]:
+def hunks_in_focus(old: list[str], new: list[str], today: list[str], focus: Set[int]) -> list[list[Edit]]:
     """`focus` has line numbers in `today`."""
     since = exact_edits(new, today)
 
     def in_focus(index: int) -> bool:
-        return any(place + 1 in focus for place in follow(index, since))
+        places = follow(index, since)
+        return not focus.isdisjoint(range(places.start + 1, places.stop + 1))
 
     def touches(edit: Edit) -> bool:
         if written := [index for index in edit.new if new[index].strip()]:
@@ -53,7 +52,7 @@ def hunks_in_focus(
         return in_focus(edit.new.start - 1) and (was_inside or in_focus(edit.new.stop))
 
     return [
-        hunk_rows(path, old, new, hunk)
+        hunk
         for hunk in group_hunks(exact_edits(old, new))
         if any(touches(edit) and not is_reformatting(old, new, [edit]) for edit in hunk)
         and not is_reformatting(old, new, hunk)

@@ -1,7 +1,7 @@
 """The names that a revert took away, and whether the project still has them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from ctxgit.index.postings import COUNT_BITS
 from ctxgit.index.roles import DOC
@@ -11,24 +11,25 @@ from ctxgit.text.terms import term_id, terms
 
 _COMMENT = ("#", "//", "/*", "*", "<!--", '"""')
 _DEFINITION = r"\b(?:def|class|function|func|interface|type|enum|struct)\s+(?:\([^)]*\)\s*)?(\w+)\s*[(:<{=[]"
+_LOCAL = r"(?m)^[ \t]+(?:(?:const|let|var|for)\s+)?([a-z_]\w*)(?:: [^=\n]+)? (?::?=|in) "
 _COMPOUND = r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]"
 _NAME_LENGTHS = range(4, 61)
 _MOST_FILES_READ = 4  # a name whose words are in more files than this is taken to be in use
 
 
-def removed_names(path: str, old: list[str], new: list[str], removed: Collection[str]) -> list[str]:
+def removed_names(path: str, old: list[str], new: list[str], removed: Collection[str]) -> Iterator[str]:
     """The telling names in the `removed` lines that `new` lacks: definitions first, then as they come."""
     places = [index for index, line in enumerate(old) if line.strip() in removed and _is_code(line)]
-    if not places:
-        return []
-    masked = mask_lines(path, old, places[0], places[-1] + 1)
-    text = "\n".join(masked[index - places[0]] for index in places)
+    text = "\n".join(old[index] for index in places)
     words = dict.fromkeys(re.findall(r"\b[^\W\d]\w+", text))
-    names = [*re.findall(_DEFINITION, text), *filter(re.compile(_COMPOUND).search, words)]
+    variables = set(re.findall(_LOCAL, text))  # a local's name says nothing about what was tried
+    compounds = (word for word in words if word not in variables and re.search(_COMPOUND, word))
     remaining = "\n".join(new)
-    return [
-        name for name in dict.fromkeys(names) if len(name) in _NAME_LENGTHS and not _uses(remaining, name)
-    ]
+    for name in dict.fromkeys([*re.findall(_DEFINITION, text), *compounds]):
+        if len(name) in _NAME_LENGTHS and not _uses(remaining, name):
+            first = next(index for index in places if name in old[index])
+            if name in mask_lines(path, old, first, first + 1)[0]:  # else it is part of a secret
+                yield name
 
 
 def is_gone(view: View, name: str) -> bool:

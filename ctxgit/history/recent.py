@@ -1,6 +1,6 @@
 """What recent commits have to tell a model: diffs of the code in focus, and names that were taken back."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, cached_property
 from itertools import islice
 from posixpath import dirname
@@ -20,7 +20,7 @@ from ctxgit.index.roles import SOURCE, VENDORED, role_of
 from ctxgit.index.view import View
 from ctxgit.text.diff import Edit, find_edits, group_hunks, hunk_rows
 
-_COMMITS = 400
+_COMMITS = 300
 _MOST_CHANGES_READ = 10
 _MOST_PATCHES = 3
 _MOST_NAMES = 6
@@ -38,6 +38,12 @@ class TakenBack(NamedTuple):
 class Recent(NamedTuple):
     patches: list[Patch]
     taken_back: list[TakenBack]
+
+
+class _Suspect(NamedTuple):
+    age: int  # in commits
+    path: str
+    commit: str
 
 
 class RecentHistory:
@@ -88,37 +94,36 @@ class RecentHistory:
                     yield from self._changes_to(change.old_path, age + 1)
                     return
 
-    def _patch(
-        self, view: View, settings: Settings, path: str, index: int, focus: Collection[int]
-    ) -> Patch | None:
+    def _patch(self, view: View, settings: Settings, path: str, index: int, focus: Set[int]) -> Patch | None:
         file = self._file(path)
         change = file.changes[index]
-        if not change.old or not change.new or change.old == change.new:
+        if not change.old or not change.new or any(map(settings.excludes, (change.path, change.old_path))):
             return None
-        if settings.excludes(change.path) or settings.excludes(change.old_path):
+        old, new, today = self._contents.lines(change.old), self._contents.lines(change.new), view.lines(path)
+        # Most changes are elsewhere in the file, and that is cheaper to learn than whether they stand.
+        if old is None or new is None or not (hunks := hunks_in_focus(old, new, today, focus)):
             return None
         verdict = file.verdict(index)
         if verdict.cancelled is None or (not verdict.undoes and self._may_undo_older(change)):
             return None
-        old, new = self._contents.lines(change.old), self._contents.lines(change.new)
-        if old is None or new is None:
-            return None
-        if verdict.undoes:  # a revert's own work is measured from the file with the undoing done
-            old = without_cancelled(new, old, verdict.cancelled.inverse())
-        else:
-            new = without_cancelled(old, new, verdict.cancelled)
-        today = view.lines(path)
-        if withdrawn := self._withdrawn(file, index, today):
+        withdrawn = self._withdrawn(file, index, today)
+        if withdrawn or verdict.is_paired:
+            if verdict.undoes:  # a revert's own work is measured from the file with the undoing done
+                old = without_cancelled(new, old, verdict.cancelled.inverse())
+            else:
+                new = without_cancelled(old, new, verdict.cancelled)
             old, new = without_lines(old, withdrawn), without_lines(new, withdrawn)
-        hunks = hunks_in_focus(path, old, new, today, focus)
-        return Patch(path, change.commit, hunks) if hunks else None
+            hunks = hunks_in_focus(old, new, today, focus)
+        return (
+            Patch(path, change.commit, [hunk_rows(path, old, new, hunk) for hunk in hunks]) if hunks else None
+        )
 
     def _may_undo_older(self, change: Change) -> bool:
         """Whether it calls itself a revert of something that is not among the recent commits."""
         claim = read_claim(change.commit)
-        if not claim or claim.reland or not self._timeline.frontier:
+        if not claim or not claim.announced or claim.reland or not self._timeline.frontier:
             return False
-        return claim.text.startswith("revert") and not self._timeline.named_by(claim, change.commit)
+        return not self._timeline.named_by(claim, change.commit)
 
     def _withdrawn(self, file: FileReverts, index: int, today: list[str]) -> set[str]:
         """Lines that later reverts removed. They would otherwise show as the context of other changes."""
@@ -129,50 +134,53 @@ class RecentHistory:
         undoing = file.reverting(index)
         return (undoing.lines or self._contents.delta(file.changes[index])).removed if undoing else ()
 
-    def _suspects(self, settings: Settings) -> list[tuple[int, Commit, str]]:
+    def _suspects(self, settings: Settings) -> list[_Suspect]:
         """The changes to source files that messages or blob ids suggest are reverts, the latest first."""
-        worded = {
-            commit.id for commit in self._timeline.recent.values() if commit.changes and read_claim(commit)
+        claims = {
+            commit.id: read_claim(commit) for commit in self._timeline.recent.values() if commit.changes
         }
+        declared = {commit for commit, claim in claims.items() if claim and claim.declared}
         found = []
         for path, changes in self._by_path.items():
             earlier_blobs: set[str | None] = set()
             for age, commit, file in reversed(changes):
-                if file.old and (commit.id in worded or file.new in earlier_blobs):
-                    found.append((age, commit, path))
+                if file.old and (commit.id in declared or file.new in earlier_blobs):
+                    found.append(_Suspect(age, path, commit.id))
                 earlier_blobs.add(file.old)
-        wanted = [each for each in found if role_of(each[2]) == SOURCE and not settings.excludes(each[2])]
-        return sorted(wanted, key=lambda suspect: (suspect[0], suspect[2]))
+        return sorted(
+            each for each in found if role_of(each.path) == SOURCE and not settings.excludes(each.path)
+        )
 
-    def _near_first(
-        self, suspects: list[tuple[int, Commit, str]], paths: Sequence[str]
-    ) -> list[tuple[int, Commit, str]]:
-        folders = set(map(dirname, paths))
-        in_focus = [(0, change.commit, path) for path in paths for change in self._judged_reverts(path)]
+    def _near_first(self, suspects: list[_Suspect], paths: Sequence[str]) -> list[_Suspect]:
+        # Only its lines give away a silent revert of a file that changed meanwhile, and reading them is dear.
+        leading = [
+            _Suspect(0, path, change.commit.id)
+            for path in paths[:1]
+            for index, change in enumerate(self._file(path).changes[:_MOST_PATCHES])
+            if self._file(path).reverting(index)
+        ]
+        in_focus = [each for path in paths for each in suspects if each.path == path]
         with_focus = {commit.id for path in paths for _, commit, _ in self._by_path.get(path, ())}
-        together = [each for each in suspects if each[1].id in with_focus]
-        beside = [each for each in suspects if dirname(each[2]) in folders]
-        fresh = [each for each in suspects if each[0] < _FRESH_COMMITS]
-        return list({(each[1].id, each[2]): each for each in in_focus + together + beside + fresh}.values())
+        together = [each for each in suspects if each.commit in with_focus]
+        folders = set(map(dirname, paths))
+        beside = [each for each in suspects if dirname(each.path) in folders]
+        fresh = [each for each in suspects if each.age < _FRESH_COMMITS]
+        return list(
+            dict.fromkeys(each._replace(age=0) for each in leading + in_focus + together + beside + fresh)
+        )
 
-    def _judged_reverts(self, path: str) -> list[Change]:
-        file = self._file(path)
-        return [change for index, change in enumerate(file.changes[:_MOST_PATCHES]) if file.reverting(index)]
-
-    def _names(
-        self, view: View, suspects: Iterable[tuple[int, Commit, str]], per_file: int | None
-    ) -> Iterator[TakenBack]:
+    def _names(self, view: View, suspects: Iterable[_Suspect], per_file: int | None) -> Iterator[TakenBack]:
         seen: set[str] = set()
-        for _, commit, path in suspects:
+        for _, path, commit in suspects:
             file = self._file(path)
             for index, change in enumerate(file.changes):
-                if change.commit.id != commit.id or not (removed := self._reverted_lines(file, index)):
+                if change.commit.id != commit or not (removed := self._reverted_lines(file, index)):
                     continue
                 old, new = self._contents.lines(change.old) or [], self._contents.lines(change.new) or []
                 names = (name for name in removed_names(path, old, new, removed) if name not in seen)
                 for name in islice((name for name in names if is_gone(view, name)), per_file):
                     seen.add(name)
-                    yield TakenBack(name, path, commit)
+                    yield TakenBack(name, path, change.commit)
 
 
 RECENT_COMMITS = 200

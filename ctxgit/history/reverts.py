@@ -87,7 +87,7 @@ class FileReverts:
             index = self._place.get(change.commit.id)
             undoing = None if index is None else self._undoing(index)
             if undoing is None:  # beyond the changes that we have, a message is all there is to go by
-                return flipped != bool(index is None and claim and claim.declared)
+                return flipped != bool(index is None and claim and claim.announced)
             change, flipped = self._main_target(change, undoing), not flipped
 
     def _main_target(self, change: Change, undoing: Undoing) -> Change:

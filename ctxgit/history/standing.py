@@ -48,7 +48,7 @@ def standing_history(
 ) -> History:
     """`path` is from the root. With `include_reverts`, what is hidden is among the commits as well."""
     if path is not None:
-        _check_allowed(settings, path)
+        _check_allowed(view, settings, path)
     with (
         closing(Timeline(view.repo, _WHOLE_COMMITS + (0 if path else 2 * count))) as timeline,
         closing(Contents(view.repo)) as contents,
@@ -98,10 +98,12 @@ def _ids(commits: list[Commit]) -> list[str]:
     return list(dict.fromkeys(commit.id for commit in commits))
 
 
-def _check_allowed(settings: Settings, path: str) -> None:
+def _check_allowed(view: View, settings: Settings, path: str) -> None:
     if path == ".." or path.startswith("../"):
         raise CtxError(f"{path} is outside the repository; name a file or folder inside it")
-    if settings.excludes(path):
+    if settings.excludes(path) or (
+        path not in view.rows and settings.excludes(f"{path}/") and not view.has_folder(path)
+    ):
         raise CtxError(f"the exclude setting covers {path}; name another path")
 
 

@@ -5,8 +5,9 @@ from collections.abc import Collection, Generator, Iterator
 from contextlib import closing
 from functools import cache, cached_property, partial
 from heapq import heappop, heappush
+from itertools import chain, dropwhile
 
-from ctxgit.git.log import find_commit, merged_by, renames_in, walk_paths, walk_recent
+from ctxgit.git.log import find_commit, is_ancestor, merged_by, renames_in, walk_paths, walk_recent
 from ctxgit.git.objects import Commit, FileChange
 from ctxgit.git.repo import Repo
 from ctxgit.history.contents import Change
@@ -21,6 +22,7 @@ class Timeline:
         self._older: dict[str, Commit] = {}
         self._find = cache(partial(find_commit, repo))
         self._renames = cache(partial(renames_in, repo))
+        self._named: dict[str, list[Commit]] = {}
         self.merged_by = cache(partial(merged_by, repo))
 
     @cached_property
@@ -58,11 +60,26 @@ class Timeline:
         return self._renames(commit.id) if possible else {}
 
     def named_by(self, claim: Claim, claimant: Commit) -> list[Commit]:
-        """The commits that a message names: by id wherever they are, otherwise among those walked."""
-        walked = [*self.recent.values(), *self._older.values()]
-        named = [commit for commit in walked if commit.id != claimant.id and claim.names(commit)]
-        unseen = [prefix for prefix in claim.ids if not any(c.id.startswith(prefix) for c in named)]
-        return [*map(self.whole, named), *filter(None, map(self._find, unseen))]
+        """The earlier commits that a message names: among those walked, or by id wherever they are."""
+        if claimant.id not in self._named:
+            walked = chain(self.recent.values(), self._older.values())
+            earlier = list(dropwhile(lambda commit: commit.id != claimant.id, walked))[1:]
+            named = list(map(self.whole, filter(claim.names, earlier)))
+            if claim.announced and not claim.ids:
+                named += self._requests_of(named, earlier)
+            unseen = [prefix for prefix in claim.ids if not any(c.id.startswith(prefix) for c in named)]
+            far = filter(None, map(self._find, unseen if claim.declared else ()))
+            # A squashed branch's own commits may linger in a clone, but were never in this history.
+            named += [commit for commit in far if is_ancestor(self._repo, commit.id, claimant.id)]
+            self._named[claimant.id] = named
+        return self._named[claimant.id]
+
+    def _requests_of(self, commits: list[Commit], among: list[Commit]) -> list[Commit]:
+        """The merges that brought in just one of these: a request of one commit has its subject as title."""
+        ids = {commit.id for commit in commits}
+        children = (each for each in among if not each.changes and not ids.isdisjoint(each.parents[-1:]))
+        merges = (merge for merge in map(self.whole, children) if len(merge.parents) > 1)
+        return [merge for merge in merges if merge.parents[-1] in ids and len(self.merged_by(merge.id)) == 1]
 
     def close(self) -> None:
         self._walk.close()

@@ -1,6 +1,7 @@
 """Which earlier changes to a file a change undoes. The less its message says, the more its diff must."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
 from ctxgit.git.objects import Commit
@@ -10,7 +11,7 @@ from ctxgit.history.wording import Claim, read_claim
 
 REACH = 20  # earlier changes to the file that are candidates
 _SILENT_REACH = 4  # those whose lines are compared when the message gives no cause
-_MOST, _NEARLY_ALL = 0.5, 0.8
+_MUCH, _MOST, _NEARLY_ALL = 0.3, 0.5, 0.8  # shares of a change's lines
 
 
 class Undo(NamedTuple):
@@ -36,20 +37,26 @@ def find_undoing(
         return None
     claim = read_claim(change.commit)
     named, merges = _named_changes(timeline, claim, change, earlier) if claim else ([], {})
-    if restored := _back_to_an_earlier_blob(change, earlier[:REACH]) or _back_to_an_earlier_blob(
-        change, named
-    ):
-        if change.new or named or (claim and claim.declared) or _deletion_undoes(timeline, change, restored):
-            return Undoing([Undo(target, None, merges.get(target.commit.id)) for target in restored], None)
-        return None
-    if not (earlier or named) or not (change.new or named):
-        return None
-    found = _by_lines(contents, change, claim, named, earlier)
+    found = _by_blobs(timeline, change, claim, named, earlier)
+    if not found and (named or (earlier and change.new)):
+        found = _by_lines(contents, change, claim, named, earlier)
     if not found:
         return None
-    return found._replace(
-        undos=[undo._replace(merge=merges.get(undo.target.commit.id)) for undo in found.undos]
-    )
+    undos = {undo.target.commit.id: undo for each in found.undos for undo in _copies(contents, each, earlier)}
+    return Undoing([undo._replace(merge=merges.get(commit)) for commit, undo in undos.items()], found.lines)
+
+
+def _copies(contents: Contents, undo: Undo, earlier: Sequence[Change]) -> Iterator[Undo]:
+    """A commit that was cherry-picked, and then merged as well, is in the history twice."""
+    yield undo
+    target = undo.target
+    alike = [each.commit.subject == target.commit.subject and each != target for each in earlier[:REACH]]
+    for index in compress(count(), alike):
+        delta = contents.delta(target)
+        if delta.size and contents.delta(earlier[index]) == delta:
+            if any(contents.delta(between) == delta.inverse() for between in earlier[:index]):
+                return  # it was reverted, and the target is its reland
+            yield undo._replace(target=earlier[index])
 
 
 def _named_changes(
@@ -71,9 +78,18 @@ def _named_changes(
         for file in commit.changes
         if file.path == change.old_path
     ]
-    # What a backport's revert names is on another branch; its copy here is named by its subject.
-    subjects = {target.commit.subject for target in named}
-    return named + [target for target in beyond if target.commit.subject not in subjects], merges
+    return named + beyond, merges
+
+
+def _by_blobs(
+    timeline: Timeline, change: Change, claim: Claim | None, named: list[Change], earlier: Sequence[Change]
+) -> Undoing | None:
+    chain = _back_to_an_earlier_blob(change, earlier[:REACH]) or _back_to_an_earlier_blob(change, named)
+    if chain and (
+        change.new or named or (claim and claim.announced) or _deletion_undoes(timeline, change, chain)
+    ):
+        return Undoing([Undo(target, None) for target in chain], None)
+    return None
 
 
 def _back_to_an_earlier_blob(change: Change, earlier: Sequence[Change]) -> list[Change]:
@@ -84,9 +100,8 @@ def _back_to_an_earlier_blob(change: Change, earlier: Sequence[Change]) -> list[
         if (target.path, target.new) == state:
             chain.append(target)
             state = (target.old_path, target.old)
-            if (target.old if target.old_path == change.path else None) == change.new and (
-                not change.new or target.old_path == change.path
-            ):
+            # A file that was renamed to this path was absent from it before.
+            if (target.old if target.old_path == change.path else None) == change.new:
                 return chain
     return []
 
@@ -107,6 +122,9 @@ def _by_lines(
     contents: Contents, change: Change, claim: Claim | None, named: list[Change], earlier: Sequence[Change]
 ) -> Undoing | None:
     whole = left = contents.delta(change)
+    if not whole.size and claim and claim.declared:  # lines were only moved or indented, and then put back
+        moved = [Undo(target, None) for target in named if not contents.delta(target).size]
+        return Undoing(moved, None) if moved else None
     undos: list[Undo] = []
     candidates = list(_candidates(claim, named, earlier))
     while left.size:
@@ -142,7 +160,7 @@ def _candidates(
         yield named, True
     yield from (([target], True) for target in named)
     yield from (([target], False) for target in earlier[: REACH if claim else _SILENT_REACH])
-    if claim and claim.declared and not named:
+    if claim and claim.announced and not named:
         yield from ((earlier[:length], False) for length in range(2, min(len(earlier), _SILENT_REACH) + 1))
 
 
@@ -161,9 +179,9 @@ def _convinces(
         return max(of_own, of_theirs) > _MOST or both_ways
     if not (same_place or is_named):
         return False
-    if of_own >= _NEARLY_ALL and (claim.declared or is_named or of_theirs >= _NEARLY_ALL):
+    if of_own >= _NEARLY_ALL and (claim.announced or is_named or of_theirs >= _NEARLY_ALL):
         return True
-    return of_theirs >= _NEARLY_ALL and (is_named or both_ways)
+    return of_theirs >= _NEARLY_ALL and (is_named or (both_ways and (claim.announced or of_own >= _MUCH)))
 
 
 def _share_out(contents: Contents, group: Sequence[Change], shared: Delta, *, is_all: bool) -> Iterator[Undo]:
