@@ -1,0 +1,103 @@
+"""Deriving a refactor's findings: now, or as they were at a snapshot."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from ctxgit.config import Settings
+from ctxgit.git.authored import Entry, entries_at, existing
+from ctxgit.git.objects import changes_between, uncommitted
+from ctxgit.git.worktree import UNSETTLED
+from ctxgit.index.overlay import Overlay
+from ctxgit.index.view import View
+from ctxgit.snapshots.contents import UNREAD
+from ctxgit.snapshots.memo import Memo
+from ctxgit.snapshots.records import Change, FileChange, Findings, Sides, Site, Snapshot
+from ctxgit.snapshots.refactor import Journal, Open
+from ctxgit.snapshots.store import Unwritable
+from ctxgit.snapshots.work import Work
+
+
+def present_findings(
+    journal: Journal, view: View, settings: Settings, current: Open, work: Work | None = None
+) -> Findings:
+    """`work` saves finding it again."""
+
+    def derive() -> Findings:
+        own = work or journal.work(current)
+        if current.position.operation:
+            return _derive(
+                journal, view, _tree_at(journal, view, settings, own.head, {}), settings, own.files
+            )
+        return _derive(journal, view, view, settings, own.files)
+
+    stamps = sorted((path, row.stamp) for path, row in view.rows.items())
+    if any(stamp == UNSETTLED for _, stamp in stamps):
+        return derive()
+    memo = Memo(journal.repo, "findings")
+    key = (current.refactor, current.position, settings.exclude, stamps)
+    files, changed, sites = memo.get(key, lambda: _plain(derive()))
+    memo.save()
+    return Findings([*map(FileChange._make, files)], [*map(Change._make, changed)], [*map(Site._make, sites)])
+
+
+def _plain(findings: Findings) -> Any:
+    return [[tuple(row) for row in rows] for rows in findings]
+
+
+def stored_findings(journal: Journal, view: View, settings: Settings, snapshot: Snapshot) -> Findings:
+    """They are derived when first asked for, so that catching up on many commits delays no prompt."""
+    if (findings := journal.store.findings(snapshot)) is None:
+        files = journal.store.files(snapshot)
+        tree = _tree_at(journal, view, settings, snapshot.head, files)
+        findings = _derive(journal, view, tree, settings, files)
+        with suppress(Unwritable):
+            journal.store.set_findings(snapshot, findings)
+    return findings
+
+
+def _tree_at(
+    journal: Journal, view: View, settings: Settings, commit: str | None, files: Mapping[str, Sides]
+) -> Overlay:
+    """The commit with the files laid over it. If git has pruned it, today's project stands in for it."""
+    from ctxgit.snapshots.versions import source_bytes
+
+    repo = journal.repo
+    entries: dict[str, Entry | None] = {}
+    if commit is None:
+        entries = dict.fromkeys(view.paths)
+    elif existing(repo, [commit]) and existing(repo, ["HEAD"]):
+        paths = {*uncommitted(repo), *(change.path for change in changes_between(repo, commit, "HEAD"))}
+        entries = dict.fromkeys(paths) | entries_at(repo, commit, paths)
+    entries |= {path: sides.after for path, sides in files.items()}
+    entries = {path: entry for path, entry in entries.items() if not settings.excludes(path)}
+    journal.contents.load(entries.values())
+    return Overlay.of_contents(
+        view, {path: source_bytes(journal.contents, entry) for path, entry in entries.items()}
+    )
+
+
+def _derive(
+    journal: Journal, view: View, tree: View | Overlay, settings: Settings, files: Mapping[str, Sides]
+) -> Findings:
+    # Imported late: a prompt that finds the result remembered needs none of these.
+    from ctxgit.snapshots.compare import changes, pair_symbols
+    from ctxgit.snapshots.unmigrated import unmigrated
+    from ctxgit.snapshots.versions import version_in, version_of
+
+    contents, memo = journal.contents, Memo(journal.repo, "facts")
+    files = {path: sides for path, sides in files.items() if not settings.excludes(path)}
+    contents.load(sides.before for sides in files.values())
+    edited = {path: sides for path, sides in files.items() if not contents.alike(sides.before, sides.after)}
+    readable = [path for path, sides in edited.items() if not (sides.after and sides.after.key == UNREAD)]
+    old = {p: found for p in readable if (found := version_of(view, contents, memo, p, edited[p].before))}
+    new = {path: found for path in readable if (found := version_in(tree, path))}
+    pairs = pair_symbols(old, new)
+    sites = unmigrated(tree, old, pairs, memo)
+    memo.save()
+    listed = [FileChange(path, file_change(sides.before, sides.after)) for path, sides in edited.items()]
+    return Findings(listed, changes(pairs), sites)
+
+
+def file_change(old: Entry | None, new: Entry | None) -> str:
+    return "added" if old is None else "removed" if new is None else "edited"

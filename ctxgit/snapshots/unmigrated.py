@@ -1,0 +1,193 @@
+"""The places that still use a symbol as it was before the refactor."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from ctxgit.graph.lookups import Recorder, TooDeep
+from ctxgit.graph.resolver import Resolver, Value, Values
+from ctxgit.index.overlay import Overlay
+from ctxgit.index.view import View
+from ctxgit.languages import arity
+from ctxgit.model import CLASS, FUNCTION, MODULE, VARIABLE, Chain, Import, Symbol, full_id
+from ctxgit.snapshots.compare import Definition, Pair, bare, signature
+from ctxgit.snapshots.haunted import haunt
+from ctxgit.snapshots.memo import Memo
+from ctxgit.snapshots.records import Site
+from ctxgit.snapshots.versions import Version, version_in
+
+_GONE = ("removed", "renamed", "moved")
+_IMPORT_LINES = 200
+_SUBCLASS_DEPTH = 8
+
+_Place = tuple[str, str]  # a path, and a symbol's id in it
+
+
+def unmigrated(
+    tree: View | Overlay, old: Mapping[str, Version], pairs: Sequence[Pair], memo: Memo
+) -> list[Site]:
+    search = _Search(tree, old, pairs, memo)
+    return sorted({site for path, lines in search.suspects().items() for site in search.sites(path, lines)})
+
+
+class _Search:
+    def __init__(
+        self, tree: View | Overlay, old: Mapping[str, Version], pairs: Sequence[Pair], memo: Memo
+    ) -> None:
+        self._tree = tree
+        self._deleted = {path for path in old if not tree.exists(path)}
+        self._was: dict[_Place, Pair] = {}  # the symbols that are gone or take other arguments, by old id
+        self._reshaped: set[_Place] = set()  # what may take other arguments, by present id
+        self._rebuilt: set[_Place] = set()  # classes whose constructors changed
+        for pair in pairs:
+            self._note(pair)
+        has_lost = self._was or self._deleted
+        self._haunted = haunt(tree, old, pairs, memo) if has_lost else tree
+        self._real, self._ghostly = Resolver(Recorder(tree)), Resolver(Recorder(self._haunted))
+
+    def _note(self, pair: Pair) -> None:
+        old, new, change = pair
+        reshaped = not old or not new or old.symbol.signature_hash != new.symbol.signature_hash
+        for side in (old, new):
+            if side and reshaped and arity.is_constructor(side.path, side.symbol):
+                self._rebuilt.add((side.path, side.owner))
+        if old and new and reshaped:
+            self._reshaped.add((new.path, new.symbol.id))
+        if old and (change in _GONE or reshaped) and (new or not _is_inherited_anyway(old)):
+            self._was[old.path, old.symbol.id] = pair
+
+    def suspects(self) -> dict[str, set[int]]:
+        """By path, the lines that use anything that has changed."""
+        found: dict[str, set[int]] = {}
+        wanted = {*self._was, *self._reshaped, *self._rebuilt, *((path, "") for path in self._deleted)}
+        for _ in range(_SUBCLASS_DEPTH):
+            heirs: set[_Place] = set()
+            for path, names in _by_path(wanted).items():
+                for source, uses in self._haunted.users_of(path, names).items():
+                    for (target, kind, _), places in uses.items():
+                        found.setdefault(source, set()).update(line for _, line in places)
+                        if kind == "inherit" and (path, target) in self._rebuilt:
+                            symbols = self._tree.symbols(source)
+                            heirs.update((source, symbols[owner].id) for owner, _ in places if owner >= 0)
+            wanted = heirs - self._rebuilt
+            self._rebuilt |= wanted
+        return found
+
+    def sites(self, path: str, lines: set[int]) -> list[Site]:
+        imports, references = self._haunted.facts(path).references()
+        uses: list[Site] = []
+        for (kind, chain), places in references.items():
+            for line, count in Counter(line for _, line in places if line in lines).items():
+                uses += self._stale_use(path, line, count, kind, chain)
+        taken = [site for each in imports if each.line in lines for site in self._stale_import(path, each)]
+        # One place to mend is listed once. After a move that is the import; else the uses tell more.
+        moved = {site.symbol for site in taken if site.reason == "moved"}
+        uses = [site for site in uses if site.symbol not in moved]
+        used = {name for site in uses for name in (site.symbol, site.symbol.partition("::")[0])}
+        return uses + [site for site in taken if site.symbol not in used]
+
+    def _stale_use(self, path: str, line: int, count: int, kind: str, chain: Chain) -> Iterator[Site]:
+        targets = _definitions(_evaluate(self._real, path, chain))
+        if not targets:
+            ghosts = _definitions(_evaluate(self._ghostly, path, chain))
+            pairs = [self._was[place] for ghost in ghosts if (place := ghost[1:]) in self._was]
+            if not pairs or len(pairs) < len(ghosts):
+                return
+            old, new, change = pairs[0]
+            if change in _GONE and (kind != "implement" or change == "renamed" or ghosts[0].kind == CLASS):
+                yield _gone(path, line, pairs[0])
+                return
+            targets = [Value(FUNCTION, new.path, new.symbol.id)] if new and old and not old.family else []
+        if kind == "call" and any(target[1:] in self._reshaped | self._rebuilt for target in targets):
+            yield from self._misfit(path, line, count, chain, targets)
+
+    def _stale_import(self, path: str, imported: Import) -> Iterator[Site]:
+        chain = (MODULE, imported.module, *filter(None, imported.name.split(".")))
+        real = _evaluate(self._real, path, chain)
+        for ghost in _evaluate(self._ghostly, path, chain)[:1]:
+            pair = self._was.get(ghost[1:])
+            if pair and pair.change in _GONE and not _definitions(real):
+                yield _gone(path, self._line_of(path, imported), pair)
+            elif ghost.kind == MODULE and not real:
+                for file in self._deleted.intersection(self._ghostly.files(ghost)):
+                    yield Site(path, imported.line, file, "removed", None)
+
+    def _line_of(self, path: str, imported: Import) -> int:
+        """That of its name, in a statement of several lines."""
+        lines = self._tree.lines(path)[imported.line - 1 : imported.line + _IMPORT_LINES]
+        word = re.compile(rf"(?<![\w$]){re.escape(imported.name)}(?![\w$])")
+        offset = next((offset for offset, text in enumerate(lines) if word.search(text)), 0)
+        return imported.line + (0 if imported.name == "default" else offset)
+
+    def _misfit(
+        self, path: str, line: int, count: int, chain: Chain, targets: Sequence[Value]
+    ) -> Iterator[Site]:
+        is_construction = targets[0].kind == CLASS
+        callees = self._constructors(targets[0]) if is_construction else self._overloads(targets)
+        receivers = _evaluate(self._ghostly, path, chain[:-1]) if len(chain) > 2 else ()
+        on_class = not is_construction and any(receiver.kind == CLASS for receiver in receivers)
+        read = [
+            arity.read_signatures(each.path, each.version.lines(), each.symbol, on_class=on_class)
+            for each in callees
+        ]
+        if not read or not all(read):
+            return
+        name = arity.spelled_name(path, chain[-1] if len(chain) > 2 else bare(chain[1]).rpartition(".")[2])
+        calls = arity.read_calls(path, self._tree.lines(path), line, name)
+        misfits = sum(
+            call is not None and not any(arity.fits(overload, call) for each in read for overload in each)
+            for call in calls
+        )
+        # The line may also hold calls of a namesake, and we can't tell which is which.
+        if misfits > max(0, len(calls) - count):
+            named = full_id(*targets[0][1:])
+            yield Site(path, line, named, "signature", " or ".join(map(signature, callees)))
+
+    def _overloads(self, targets: Sequence[Value]) -> list[Definition]:
+        found = []
+        for _, path, symbol_id in targets:
+            if version := version_in(self._tree, path):
+                found += [Definition(path, s, version) for s in version.symbols if s.id == symbol_id]
+        return found
+
+    def _constructors(self, made: Value) -> list[Definition]:
+        version = version_in(self._tree, made.path)
+        symbols: Sequence[Symbol] = version.symbols if version else ()
+        own = [symbol for symbol in symbols if symbol.id == made.name]
+        if not version or not own or arity.may_generate_members(version.lines(), own[0]):
+            return []
+        if member := arity.inherited_constructor(made.path):
+            found = _definitions(_evaluate(self._real, made.path, (CLASS, made.name, member)))
+            return self._overloads(found)
+        members = [symbol for symbol in symbols if symbol.parent >= 0 and symbols[symbol.parent] is own[0]]
+        return [Definition(made.path, s, version) for s in members if arity.is_constructor(made.path, s)]
+
+
+def _is_inherited_anyway(old: Definition) -> bool:
+    """Then its callers reach a base that may lie outside the project."""
+    is_method = old.symbol.kind == "method"
+    has_default = arity.is_constructor(old.path, old.symbol) and arity.inherited_constructor(old.path)
+    return bool(has_default) or (is_method and arity.shows_an_override(old.version.lines(), old.symbol))
+
+
+def _evaluate(resolver: Resolver, path: str, chain: Chain) -> Values:
+    try:
+        return resolver.evaluate(path, chain)
+    except TooDeep:
+        return ()
+
+
+def _definitions(values: Values) -> list[Value]:
+    return [value for value in values if value.kind in (FUNCTION, CLASS, VARIABLE)]
+
+
+def _gone(path: str, line: int, pair: Pair) -> Site:
+    old, new, change = pair
+    return Site(path, line, old.id if old else "", change, new.id if new else None)
+
+
+def _by_path(places: set[_Place]) -> dict[str, set[str]]:
+    grouped: dict[str, set[str]] = {}
+    for path, name in places:
+        grouped.setdefault(path, set()).add(name)
+    return grouped
