@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 from contextlib import closing
+from itertools import chain, islice, repeat
 
 from ctxgit.git.objects import RAW_DIFF, Commit, file_change
 from ctxgit.git.repo import Repo, split_z
@@ -35,7 +36,7 @@ class Walk:
             if field.startswith("\x01"):
                 if commit:
                     yield commit
-                parents, date, author, subject, body = [next(fields, "") for _ in range(5)]
+                parents, date, author, subject, body = islice(chain(fields, repeat("")), 5)
                 commit = Commit(field[1:], parents.split(), date, subject, [], author, body)
             elif commit:
                 commit.changes.append(file_change(field, next(fields, "")))

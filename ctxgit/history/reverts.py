@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from ctxgit.git.objects import Commit
 from ctxgit.history.contents import Change, Contents, Delta, net
+from ctxgit.history.inverse import Undo, Undoing
 from ctxgit.history.timeline import Timeline
-from ctxgit.history.undoing import Undo, Undoing, find_undoing
+from ctxgit.history.undoing import find_undoing
 from ctxgit.history.wording import read_claim
 
 

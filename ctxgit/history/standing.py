@@ -14,7 +14,7 @@ from ctxgit.history.trail import Trail, follow_trail
 from ctxgit.index.view import View
 from ctxgit.text.secrets import mask_text
 
-_WHOLE_COMMITS = 200  # beyond those asked for
+_WHOLE_COMMITS = 100  # beyond those asked for
 
 
 class StandingCommit(NamedTuple):

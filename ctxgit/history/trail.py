@@ -7,13 +7,13 @@ from typing import NamedTuple
 from ctxgit.config import Settings
 from ctxgit.git.objects import Commit, FileChange
 from ctxgit.history.contents import Change
+from ctxgit.history.inverse import REACH
 from ctxgit.history.timeline import Timeline
-from ctxgit.history.undoing import REACH
 from ctxgit.history.wording import read_claim
 
 # Git needs up to a second to show that a file has no older changes, so the search is bounded.
-_WALKED_PER_COMMIT = 300
-_LEAST_WALKED = 3000
+_WALKED_PER_COMMIT = 200
+_LEAST_WALKED = 2000
 _WALKED_FOR_TARGETS = 500  # past the last commit asked for, unless one of them speaks of a revert
 _MOST_PATHSPECS = 100
 
@@ -31,9 +31,11 @@ def follow_trail(timeline: Timeline, settings: Settings, path: str | None, count
     with closing(tracker.walk()) as commits:
         for walked, commit in enumerate(commits):
             was_full = tracker.is_full
-            tracker.add(commit)
+            if commit.changes:
+                tracker.add(commit)
             if tracker.is_full and not was_full:
-                worded = any(read_claim(changes[0].commit) for changes in tracker.commits.values())
+                claims = (read_claim(changes[0].commit) for changes in tracker.commits.values())
+                worded = any(claim and claim.declared for claim in claims)
                 limit = max(walked + _WALKED_FOR_TARGETS, _LEAST_WALKED if worded else 0)
             if walked >= limit or (commit.changes and tracker.has_all_targets):
                 gave_up_at = None if tracker.is_full or tracker.saw_creation else commit.date

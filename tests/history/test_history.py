@@ -148,7 +148,7 @@ def test_a_squashed_trailer_undoes_nothing_though_its_commit_lingers(project, sa
     assert history(project)[1] == {}
 
 
-@pytest.mark.parametrize(("idle", "worded"), [(0, False), (400, False), (3500, True)])
+@pytest.mark.parametrize(("idle", "worded"), [(0, False), (400, False), (2100, True)])
 def test_a_pair_counts_where_its_other_half_is_older(project, save, idle, worded):
     save(shop())
     change = save(shop(price=CHEAPER))
@@ -178,7 +178,7 @@ def test_renames_are_followed_for_files_and_folders(project, save, idle):
 
 def test_a_bounded_search_says_where_it_stopped(project, save):
     first = save(shop())
-    pad(project, 3100)
+    pad(project, 2100)
     done = project.ctx("history", "shop.py")
     assert not done.stdout and "no change since 2024-01-01; a larger -n" in done.stderr
     assert list(history(project, "shop.py", "-n", "20")[0]) == [first]
