@@ -11,10 +11,17 @@ from ctxgit.results import IndexResult, Skipped
 _SKIPPED_LISTED = 20
 
 
+def init_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--lint", action="store_true", help="also check each commit against the @constraint blocks"
+    )
+
+
 def init(arguments: Namespace) -> None:
     workspace = Workspace()
     result = workspace.index()
-    print_lines([*workspace.install_hooks(), _index_summary(result)])
+    lines = workspace.install_hooks() + (workspace.constraints.install_hook() if arguments.lint else [])
+    print_lines([*lines, _index_summary(result)])
 
 
 def uninstall(arguments: Namespace) -> None:

@@ -13,6 +13,8 @@ from ctxgit.hooks.scripts import read_script, write_script
 from ctxgit.resources import read_resource
 
 EVENTS = ("post-commit", "post-checkout", "post-merge", "post-rewrite", "post-applypatch")
+LINT_EVENT = "pre-commit"  # only on request
+ALL_EVENTS = (*EVENTS, LINT_EVENT)
 
 
 def launcher_path(repo: Repo) -> str:
@@ -36,11 +38,16 @@ def launcher_python(repo: Repo) -> str | None:
 
 def launch_line(event: str) -> str:
     """Shell that calls the launcher. It does nothing in a repository without one, so it is safe to share."""
-    return f'"$(git rev-parse --git-common-dir)/ctx-hook" {event} 2>/dev/null || true'
+    launcher = '"$(git rev-parse --git-common-dir)/ctx-hook"'
+    if event == LINT_EVENT:
+        return f"test ! -x {launcher} || {launcher} {event} || exit 1"
+    return f"{launcher} {event} 2>/dev/null || true"
 
 
 def config_command(event: str) -> str:
     """The same, but it spares the main worktree a run of git."""
+    if event == LINT_EVENT:
+        return launch_line(event)
     return f".git/ctx-hook {event} 2>/dev/null || {launch_line(event)}"
 
 

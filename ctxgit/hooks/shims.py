@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from ctxgit.git.repo import Repo
-from ctxgit.hooks.launcher import EVENTS
+from ctxgit.hooks.launcher import ALL_EVENTS
 from ctxgit.hooks.scripts import read_script, write_script
 from ctxgit.resources import read_resource
 
@@ -45,7 +45,7 @@ def obstacle(repo: Repo, event: str) -> str | None:
         if not os.path.islink(link):
             continue
         target = os.readlink(link)
-        if name in EVENTS and target == event:  # they move together
+        if name in ALL_EVENTS and target == event:  # they move together
             continue
         target_folder, target_name = os.path.split(os.path.join(folder, target))
         if os.path.join(os.path.realpath(target_folder), target_name) == slot:
@@ -76,7 +76,7 @@ def install_shim(repo: Repo, event: str) -> str | None:
 
 def remove_shims(repo: Repo) -> list[str]:
     folder = own_folder(repo)
-    paths = [os.path.join(folder, event + suffix) for event in EVENTS for suffix in ("", ".legacy")]
+    paths = [os.path.join(folder, event + suffix) for event in ALL_EVENTS for suffix in ("", ".legacy")]
     shims = [path for path in paths if is_shim(path)]
     lines = [f"Removed the hooks from {shown(repo, folder)}."] if shims else []
     for path in shims:

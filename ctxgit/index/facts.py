@@ -5,16 +5,23 @@ import zlib
 from collections.abc import Callable
 from enum import IntEnum
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from xxhash import xxh3_128_digest
 
 from ctxgit.index.units import FileTerms, UnitTerms, count_terms
 from ctxgit.languages import language_name, load_language
+from ctxgit.languages.styles import comment_style
 from ctxgit.model import Bindings, Import, References, Symbol
 from ctxgit.text.decode import decode, split_lines
+from ctxgit.text.terms import term_id
+
+if TYPE_CHECKING:
+    from ctxgit.languages.blocks import Marks
 
 MAX_LINE_LENGTH = 250_000
+# Terms that no text yields. Their postings list the files that have constraint blocks, and exceptions.
+HAS_BLOCKS, HAS_IGNORES = term_id("blocks", "has:"), term_id("ignores", "has:")
 
 
 class Part(IntEnum):
@@ -23,6 +30,7 @@ class Part(IntEnum):
     REFERENCES = 2
     FILE_TERMS = 3
     UNIT_TERMS = 4
+    MARKS = 5  # empty for most files
 
 
 def pack(value: Any, *, compress: bool = True) -> bytes:
@@ -35,7 +43,7 @@ def unpack(blob: bytes) -> Any:
 
 
 def content_key(path: str, data: bytes) -> bytes:
-    return xxh3_128_digest(language_name(path).encode() + b"\0" + data)
+    return xxh3_128_digest(f"{language_name(path)} {comment_style(path)}\0".encode() + data)
 
 
 def parse_file(path: str, data: bytes) -> list[bytes] | str:
@@ -48,13 +56,30 @@ def parse_file(path: str, data: bytes) -> list[bytes] | str:
         return f"minified or generated: a line of over {MAX_LINE_LENGTH:,} characters"
     syntax = load_language(language_name(path)).extract(text)
     file_terms, unit_terms = count_terms(lines, syntax)
+    marks = _packed_marks(path, text, syntax.symbols, file_terms)
     return [
         pack([tuple(symbol) for symbol in syntax.symbols]),
         pack(syntax.bindings),
         pack(([tuple(imported) for imported in syntax.imports], syntax.references)),
         pack(tuple(file_terms), compress=False),
         pack(unit_terms, compress=False),
+        marks,
     ]
+
+
+def _packed_marks(path: str, text: str, symbols: list[Symbol], file_terms: FileTerms) -> bytes:
+    """Also adds the terms by which the file is found."""
+    lowered = text.lower()
+    if "constraint" not in lowered and "ctx-ignore" not in lowered:
+        return b""
+    from ctxgit.languages.blocks import read_marks
+
+    blocks, ignores = read_marks(path, text, symbols)
+    file_terms.counts.update(
+        {term: 1 for term, found in ((HAS_BLOCKS, blocks), (HAS_IGNORES, ignores)) if found}
+    )
+    plain = [(header, line, tuple(map(tuple, entries)), owner) for header, line, entries, owner in blocks]
+    return pack((plain, list(map(tuple, ignores)))) if blocks or ignores else b""
 
 
 class Facts:
@@ -78,3 +103,12 @@ class Facts:
 
     def unit_terms(self) -> UnitTerms:
         return UnitTerms(*unpack(self._load(Part.UNIT_TERMS)))
+
+    def marks(self) -> "Marks":
+        from ctxgit.languages.blocks import Block, Entry, Ignore, Marks
+
+        blocks, ignores = unpack(blob) if (blob := self._load(Part.MARKS)) else ((), ())
+        return Marks(
+            [Block(head, line, tuple(map(Entry._make, rows)), owner) for head, line, rows, owner in blocks],
+            list(map(Ignore._make, ignores)),
+        )

@@ -1,0 +1,207 @@
+"""Putting a code block into its file. It may be the whole file, some definitions, or a few lines."""
+
+import re
+import textwrap
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from ctxgit.languages import language_name, load_language
+from ctxgit.languages.parsing import syntax_errors
+from ctxgit.model import TYPE_KINDS, Symbol, Syntax
+
+_ELISION = re.compile(
+    r"(?i)\s*(?:(?://|#|/\*|<!--|\{/\*)\s*(?:\.\.\.|…|.*(?:\.\.\.|…)\W*$|"
+    r"\(?(?:the )?(?:rest of|existing|remaining|other \w+ (?:unchanged|remain)|unchanged)"
+    r"|.*(?:省略|不变))|…\s*$)"
+)
+_TELLING_LINE = 8  # characters: a brace or `else:` ties a fragment to no place
+
+
+def read_syntax(path: str, lines: Sequence[str]) -> Syntax:
+    return load_language(language_name(path)).extract(joined(lines))
+
+
+def joined(lines: Sequence[str]) -> str:
+    return "".join(f"{line}\n" for line in lines)
+
+
+def is_elision(path: str, line: str) -> bool:
+    """Whether it stands for code that is left out. In some languages `...` is itself code."""
+    return bool(_ELISION.match(line)) or (line.strip() == "..." and bool(syntax_errors(path, "...\n")))
+
+
+def dedented(lines: Sequence[str]) -> list[str]:
+    return textwrap.dedent("\n".join(lines)).split("\n")
+
+
+def in_a_class(lines: Sequence[str]) -> list[str]:
+    """Where classes have braces, a method parses only inside one."""
+    return ["class _ {", *lines, "}"]
+
+
+def definitions(path: str, lines: Sequence[str]) -> tuple[list[str], Syntax, int]:
+    """The lines in a form that parses, their syntax, and the index of the symbol around them or -1."""
+    if syntax_errors(path, joined(lines)) and not syntax_errors(path, joined(in_a_class(lines))):
+        syntax = read_syntax(path, in_a_class(lines))
+        if len(syntax.symbols) > 1:
+            return in_a_class(lines), syntax, 0
+    return list(lines), read_syntax(path, lines), -1
+
+
+def merged(path: str, old: list[str], snippet: Sequence[str], *, may_be_whole: bool) -> list[str]:
+    known = set(map(str.strip, old))
+    elided = {line for line in snippet if line.strip() not in known and is_elision(path, line)}
+    lines = dedented([line for line in snippet if line not in elided])
+    was = read_syntax(path, old)
+    lines, now, parent = definitions(path, lines)
+    if may_be_whole and not elided and parent < 0 and _is_whole(was, now, old, lines):
+        return list(snippet)
+    if not now.symbols:
+        return _with_fragment(old, lines)
+    merger = _Merger(old, was, lines, now)
+    merger.place(parent, None)
+    if parent < 0:
+        merger.place_the_rest()
+    return merger.result()
+
+
+def _is_whole(was: Syntax, now: Syntax, old: Sequence[str], new: Sequence[str]) -> bool:
+    old_ids, new_ids = ({symbol.id for symbol in syntax.symbols} for syntax in (was, now))
+    if was.imports and not now.imports:
+        return False
+    kept_lines = set(map(str.strip, old)) & set(map(str.strip, new)) - {""}
+    begins_alike = old[:1] == new[:1] and not (was.symbols and was.symbols[0].line == 1)
+    if not old_ids:
+        return 2 * len(kept_lines) >= len(set(map(str.strip, old)) - {""}) or 2 * len(new) > len(old)
+    keeps_imports = bool({each.module for each in was.imports} & {each.module for each in now.imports})
+    kept = len(old_ids & new_ids)
+    return kept == len(old_ids) or ((keeps_imports or begins_alike) and 2 * kept > len(old_ids))
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _indented(lines: Sequence[str], like: str) -> list[str]:
+    own = len(_indent(next((line for line in lines if line.strip()), "")))
+    return [_indent(like) + line[own:] if not line[:own].strip() and line.strip() else line for line in lines]
+
+
+def _with_fragment(old: list[str], lines: list[str]) -> list[str]:
+    """In place of the lines that it resembles, or else at the end."""
+    matcher = SequenceMatcher(None, [line.strip() for line in old], [line.strip() for line in lines], False)
+    start, offset, size = matcher.find_longest_match()
+    if len("".join(line.strip() for line in lines[offset : offset + size])) < _TELLING_LINE:
+        return [*old, "", *lines]
+    near = max(0, start - offset - len(lines))
+    matcher.set_seq1([line.strip() for line in old[near : start + 2 * len(lines)]])
+    runs = [
+        run for run in matcher.get_matching_blocks() if any(map(str.strip, lines[run.b : run.b + run.size]))
+    ]
+    anchor = next(n for n in range(size) if lines[offset + n].strip())
+    margin = _indent(old[start + anchor])[len(_indent(lines[offset + anchor])) :]
+    placed = [margin + line if line.strip() else line for line in lines]
+    return [*old[: near + runs[0].a], *placed, *old[near + runs[-1].a + runs[-1].size :]]
+
+
+class _Merger:
+    """Each definition replaces its namesake. A type that is given in part gets the members that it gives."""
+
+    def __init__(self, old: list[str], was: Syntax, new: list[str], now: Syntax) -> None:
+        self._old, self._was, self._new, self._now = old, was, new, now
+        self._edits: list[tuple[int, int, list[str]]] = []
+        self._replaced: set[str] = set()
+
+    def place(self, parent: int, owner: Symbol | None) -> None:
+        """The snippet's symbols under `parent`, which is `owner` in the file."""
+        pairs = [
+            (i, s, self._namesake(s, owner)) for i, s in enumerate(self._now.symbols) if s.parent == parent
+        ]
+        for index, symbol, namesake in pairs:
+            text = self._new[symbol.first_line - 1 : symbol.end_line]
+            if namesake is None:
+                self._add(text, self._home(symbol, owner, [found for *_, found in pairs if found]))
+            elif symbol.kind in TYPE_KINDS and self._is_partial(index, namesake):
+                self.place(index, namesake)
+                self._add_fields(index, namesake)
+            else:
+                # The comment above it may hold a rule, and leaving it out is no wish to remove it.
+                above = joined(self._old[namesake.first_line - 1 : namesake.line - 1]).lower()
+                keeps = "@constraint" in above and "@constraint" not in joined(text).lower()
+                first = namesake.line if keeps or symbol.first_line == symbol.line else namesake.first_line
+                self._edits.append(
+                    (first - 1, namesake.end_line, _indented(text, self._old[namesake.line - 1]))
+                )
+
+    def _namesake(self, symbol: Symbol, owner: Symbol | None) -> Symbol | None:
+        symbols = self._was.symbols
+        free = [each for each in symbols if each.name == symbol.name and each.id not in self._replaced]
+        if owner:
+            free = [each for each in free if each.parent == symbols.index(owner)]
+        else:
+            members = [each for each in free if each.parent >= 0 and symbols[each.parent].kind in TYPE_KINDS]
+            free = [each for each in free if each.parent < 0] or members
+        own_id = symbol.id.removeprefix("_.")
+        found = next((each for each in free if f".{each.id}".endswith(f".{own_id}")), None)
+        if found is None and len(free) == 1 and ("." not in own_id or symbol.parent >= 0):
+            found = free[0]
+        if found:
+            self._replaced.add(found.id)
+        return found
+
+    def _is_partial(self, index: int, namesake: Symbol) -> bool:
+        given = {symbol.name for symbol in self._now.symbols if symbol.parent == index}
+        place = self._was.symbols.index(namesake)
+        return any(symbol.name not in given for symbol in self._was.symbols if symbol.parent == place)
+
+    def _home(self, symbol: Symbol, owner: Symbol | None, neighbours: list[Symbol]) -> Symbol | None:
+        """The definition after which a new one goes; None for the end of the file."""
+        symbols = self._was.symbols
+        if owner is None and neighbours:
+            return neighbours[-1]
+        if owner is None and (symbol.kind == "method" and "." not in symbol.id.removeprefix("_.")):
+            owner = next((each for each in symbols if each.kind == "class"), None)
+        members = [each for each in symbols if owner and each.parent == symbols.index(owner)]
+        return members[-1] if members else None
+
+    def _add(self, text: list[str], after: Symbol | None) -> None:
+        end = after.end_line if after else len(self._old)
+        self._edits.append((end, end, ["", *_indented(text, self._old[after.line - 1] if after else "")]))
+
+    def _loose_lines(self, parent: int, first: int, last: int) -> list[list[str]]:
+        """The runs of lines between the symbols under `parent` that hold anything new."""
+        taken = {
+            n for s in self._now.symbols if s.parent == parent for n in range(s.first_line, s.end_line + 1)
+        }
+        runs: list[list[str]] = [[]]
+        for number in range(first, last + 1):
+            if number in taken:
+                runs.append([])
+            else:
+                runs[-1].append(self._new[number - 1])
+        known = set(map(str.strip, self._old)) | {"", "..."}
+        return [run for run in runs if not known.issuperset(map(str.strip, run))]
+
+    def _add_fields(self, index: int, namesake: Symbol) -> None:
+        symbol = self._now.symbols[index]
+        closes = self._new[symbol.end_line - 1].strip() in ("}", "};", "end")
+        member = next(each for each in self._was.symbols if each.parent == self._was.symbols.index(namesake))
+        for run in self._loose_lines(index, symbol.head_end + 1, symbol.end_line - closes):
+            at = member.first_line - 1
+            self._edits.append((at, at, _indented(run, self._old[member.line - 1])))
+
+    def place_the_rest(self) -> None:
+        """Imports and statements go above the file's first definition."""
+        top = min((symbol.first_line for symbol in self._was.symbols), default=len(self._old) + 1) - 1
+        for run in self._loose_lines(-1, 1, len(self._new)):
+            repeated = {line for line in self._old if line[:1].strip() and line.rstrip()[-1] not in "({[:,"}
+            kept = [line for line in run if line not in repeated or line[0] in ")}]\"'*/"]
+            self._edits.insert(0, (top, top, kept))
+
+    def result(self) -> list[str]:
+        lines: list[str] = []
+        done = 0
+        for start, end, text in sorted(self._edits, key=lambda edit: edit[:2]):
+            lines += self._old[done:start] + text
+            done = max(done, end)
+        return lines + self._old[done:]

@@ -1,0 +1,197 @@
+"""The check command: what a change breaks, judged by the rules from before it."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import closing
+from typing import NamedTuple
+
+from ctxgit.check.applying import Application, as_contents
+from ctxgit.check.merging import joined
+from ctxgit.check.retry import repeated_failures, retry_text
+from ctxgit.check.tampering import SETTINGS_WEAKENED, Comparison
+from ctxgit.check.unknown import Finder, Missing
+from ctxgit.check.versions import blob_contents, version_with
+from ctxgit.config import SETTINGS_FILES, Settings
+from ctxgit.constraints.findings import Violation, beyond, counted, line_text, remark
+from ctxgit.constraints.judge import Judge, distinct
+from ctxgit.constraints.lint import Version, side_effects
+from ctxgit.constraints.rules import ERROR
+from ctxgit.errors import CtxError
+from ctxgit.git.objects import uncommitted
+from ctxgit.git.repo import Repo
+from ctxgit.index.roles import VENDORED, role_of
+from ctxgit.index.view import View
+from ctxgit.languages.parsing import syntax_errors
+from ctxgit.text.secrets import mask_text
+
+SYNTAX_ERROR = "answer:syntax"
+_MOST_SYNTAX_ERRORS = 3  # in a file: the later ones mostly follow from the first
+
+
+class Unknown(NamedTuple):
+    name: str
+    suggestion: str | None
+    path: str
+    line: int
+    message: str
+
+
+class CheckResult(NamedTuple):
+    violations: list[Violation]
+    unknown: list[Unknown]
+    drift: list[str]
+    retry: str  # empty when there is nothing to mend
+    review: bool  # a rule has failed twice running, and `retry` asks for a person
+    files: list[str]  # that the change touches
+    notes: list[str]
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.unknown) or any(violation.severity == ERROR for violation in self.violations)
+
+
+def examine(view: View, settings: Settings, answer: str | None) -> CheckResult:
+    loose: set[str] = set()
+    violations: list[Violation] = []
+    notes: list[str] = []
+    if answer is None:
+        change = _uncommitted(view, settings)
+    else:
+        applied = Application(view, settings, answer)
+        change, violations = _answered(view, settings, applied)
+        loose, notes = applied.loose, applied.notes
+    violations += _breaches(change, loose)
+    violations += _new_malformed(change)
+    violations += _syntax_errors(change)
+    for tampering in (
+        change.weakened_rules,
+        change.new_ignores,
+        change.written_masks,
+        change.weakened_settings,
+    ):
+        violations += tampering()
+    unknown = _explained(view, settings, _new_unknown(change, loose))
+    return CheckResult(
+        distinct(violations), unknown, [], "", False, change.changed, list(map(mask_text, notes))
+    )
+
+
+def with_retry(repo: Repo, result: CheckResult, fingerprint: str | None) -> CheckResult:
+    errors = [violation for violation in result.violations if violation.severity == ERROR]
+    failing = {violation.rule for violation in errors} | {f"unknown:{each.name}" for each in result.unknown}
+    repeated = repeated_failures(repo, fingerprint, failing) if fingerprint else []
+    text = retry_text(errors, result.unknown, repeated) if failing else ""
+    return result._replace(retry=text, review=bool(repeated))
+
+
+def _uncommitted(view: View, settings: Settings) -> Comparison:
+    blobs = {path: blob for path, blob in uncommitted(view.repo).items() if blob or view.exists(path)}
+    before = version_with(view, settings, blob_contents(view, blobs), lenient=True)
+    changed = [
+        path for path in blobs if view.exists(path) or before.tree.exists(path) or path in SETTINGS_FILES
+    ]
+    # A file that is gone, and a new one that has most of its lines, are one file renamed.
+    gone = {
+        path: set(before.tree.lines(path)) for path in changed if before.tree.exists(path) > view.exists(path)
+    }
+    renamed = {}
+    for path in (path for path in changed if gone and view.exists(path) and not before.tree.exists(path)):
+        lines = set(view.lines(path))
+        source = max(gone, key=lambda old: len(gone[old] & lines) / (len(gone[old] | lines) or 1))
+        if 2 * len(gone[source] & lines) > len(gone[source] | lines):
+            renamed[path] = source
+            del gone[source]
+    return Comparison(before, Version(view, settings), changed, renamed)
+
+
+def _answered(view: View, settings: Settings, applied: Application) -> tuple[Comparison, list[Violation]]:
+    failures = list(applied.failures)
+    before = version_with(view, settings, as_contents(applied.before), lenient=True)
+    contents = as_contents(applied.after)
+    try:
+        after = version_with(view, settings, contents)
+    except CtxError as error:
+        path = next(name for name in SETTINGS_FILES if name in contents)
+        failures.append(remark(path, 1, SETTINGS_WEAKENED, str(error)))
+        after = version_with(
+            view, settings, {p: data for p, data in contents.items() if p not in SETTINGS_FILES}
+        )
+    return Comparison(before, after, {*applied.before, *applied.after}, applied.renamed), failures
+
+
+def _breaches(change: Comparison, loose: Collection[str]) -> list[Violation]:
+    """Those that the change brings. An exception that it adds excuses nothing."""
+    before, after = change.before, change.after
+    rules = [change.carried_over(rule) for rule in before.rules]
+    judge = Judge(after.tree, {path: change.ignores(path)[0] for path in change.present})
+    files = [path for path in change.present if path not in loose]
+    # What a whole file must hold, a piece of one need not.
+    forbidding = [r._replace(entries=tuple(e for e in r.entries if e.key != "require")) for r in rules]
+    found = (
+        judge.patterns(rules, files)
+        + judge.patterns(forbidding, loose)
+        + judge.imports(rules, change.present)
+    )
+    paths = {change.old_path(violation.path): violation.path for violation in found}
+    earlier = [each._replace(path=paths[each.path]) for each in before.breaches(before.rules, paths)]
+    new = beyond(distinct(found), counted(earlier), lambda each: each.line in change.edited_lines(each.path))
+    return [*new, *side_effects(before, after, rules, change.changed), *judge.runaways.values()]
+
+
+def _new_malformed(change: Comparison) -> list[Violation]:
+    known = {(each.rule, each.message) for each in change.before.malformed(change.changed)}
+    return [each for each in change.after.malformed(change.changed) if (each.rule, each.message) not in known]
+
+
+def _syntax_errors(change: Comparison) -> Iterator[Violation]:
+    tree = change.after.tree
+    for path in change.present:
+        lines, old = tree.lines(path), change.old_lines(path)
+        errors = syntax_errors(path, joined(lines)) if lines else []
+        # A file that didn't parse before is a template, a fixture, or beyond the grammar.
+        if errors and old and (earlier := syntax_errors(path, joined(old))):
+            edited = change.edited_lines(path)
+            errors = [line for line in errors if line in edited] if len(errors) > len(earlier) else []
+        for line in errors[:_MOST_SYNTAX_ERRORS]:
+            line = min(line, len(lines))
+            yield remark(path, line, SYNTAX_ERROR, "syntax error")._replace(text=line_text(tree, path, line))
+
+
+def _new_unknown(change: Comparison, loose: Collection[str]) -> list[Missing]:
+    """In the changed files, and in those that called something that the change takes away."""
+    before, after = change.before, change.after
+    now, earlier = Finder(after.tree), Finder(before.tree)
+    taken_away = {
+        key.rpartition(" ")[2].partition("/")[0].rpartition(".")[2]
+        for path in change.changed
+        for key in before.tree.bindings(path).keys() - after.tree.bindings(path).keys()
+    }
+    found = [each for path in change.present for each in now.missing(path, bare=path not in loose)]
+    for path in sorted((before.relinked | after.relinked).difference(change.changed)) if taken_away else ():
+        found += now.missing(path, taken_away)
+    names: dict[str, set[str]] = {}
+    for each in found:
+        names.setdefault(each.path, set()).add(each.name)
+    # What was as unknown before is made in some way that we can't see.
+    known = Counter(
+        (path, each.name) for path in names for each in earlier.missing(change.old_path(path), names[path])
+    )
+    return [each for each in found if not known[each.path, each.name] and role_of(each.path) != VENDORED]
+
+
+def _explained(view: View, settings: Settings, missing: list[Missing]) -> list[Unknown]:
+    if not missing:
+        return []
+    from ctxgit.history.recent import RecentHistory
+
+    with closing(RecentHistory(view.repo)) as history:
+        reverts = {each.name: each.commit.id[:7] for each in reversed(history.taken_back(view, settings))}
+    unknown = []
+    for path, line, name, owner, suggestion in missing:
+        message = f"{owner} has no {name}" if owner else f"{name} is not defined or imported"
+        message += f" (reverted in {reverts[name]})" if name in reverts else ""
+        message += f"; did you mean {suggestion}?" if suggestion else ""
+        unknown.append(
+            Unknown(mask_text(name), suggestion and mask_text(suggestion), path, line, mask_text(message))
+        )
+    return unknown

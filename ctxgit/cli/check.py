@@ -1,0 +1,51 @@
+"""The check command."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from ctxgit.api import Workspace
+from ctxgit.cli.options import add_json
+from ctxgit.cli.output import print_json, print_lines, write
+from ctxgit.constraints.formats import as_lines
+from ctxgit.errors import CtxError, notice
+from ctxgit.text.decode import decode
+
+
+def check_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", metavar="FILE", help="a diff, or Markdown with code blocks; - reads stdin")
+    add("--prompt", metavar="FINGERPRINT", help="the prompt answered, to notice a rule failing twice running")
+    add("--retry", action="store_true", help="print only the text to send back to the model")
+    add_json(parser)
+
+
+def _read(name: str) -> str:
+    try:
+        with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
+            text = decode(file.read())
+    except OSError as error:
+        raise CtxError(f"can't read {name}: {error.strerror}; name the file that holds the answer") from None
+    if text is None:
+        raise CtxError(f"{'stdin' if name == '-' else name} is not text; give the answer as text")
+    return text
+
+
+def check(arguments: Namespace) -> int:
+    answer = None if arguments.file is None else _read(arguments.file)
+    result = Workspace().constraints.check(answer, prompt=arguments.prompt)
+    if arguments.json:
+        print_json(result)
+    elif arguments.retry:
+        write(result.retry)
+    else:
+        lines = as_lines(result.violations)
+        lines += [f"{each.path}:{each.line}:1: [unknown] {each.message}" for each in result.unknown]
+        print_lines(lines + result.retry.splitlines()[:1] * result.review)
+    for note in result.notes:
+        notice(note)
+    if not (result.violations or result.unknown):
+        count = len(result.files)
+        notice(
+            f"nothing wrong in {count} file{'s' * (count > 1)}" if count else "there are no changes to check"
+        )
+    return int(result.failed)

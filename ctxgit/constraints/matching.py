@@ -1,0 +1,92 @@
+"""`forbid` and `require`: patterns over one file's code."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from ctxgit.config import SETTINGS_FILES
+from ctxgit.constraints.baseline import BASELINE_FILE
+from ctxgit.constraints.catalog import in_scope
+from ctxgit.constraints.patterns import SECONDS_PER_FILE, compiled
+from ctxgit.constraints.rules import Rule
+from ctxgit.languages.comments import find_comments, rough_comments, without
+from ctxgit.languages.styles import has_known_ending, is_program, is_prose
+
+if TYPE_CHECKING:
+    import regex
+
+
+class RanAway(Exception):
+    """A pattern used up its time on one file."""
+
+
+def reads(rule: Rule, key: str, path: str) -> bool:
+    """Whether the rule's patterns under this key are tried on the file.
+
+    A folder's documents are no code to forbid anything in, and its data files none to require anything of.
+    """
+    if not in_scope(rule, path):
+        return False
+    if not rule.scope:
+        return True
+    if path in (*SETTINGS_FILES, BASELINE_FILE) and path not in rule.scope:  # they quote the patterns
+        return False
+    if is_program(path) if key == "require" else not is_prose(path):
+        return True
+    last_parts = [glob.rpartition("/")[2] for glob in rule.scope if not glob.startswith("!")]
+    return any(
+        has_known_ending(part) or part.startswith("*.") or path.endswith(f"/{part}") for part in last_parts
+    )
+
+
+class Code:
+    """A file's text, searched as if its comments were spaces."""
+
+    def __init__(self, path: str, lines: list[str]) -> None:
+        self._path = path
+        self._lines = lines
+        self.text = "\n".join(lines) + "\n"
+
+    @cached_property
+    def _rough(self) -> str:
+        return without(self.text, rough_comments(self._path, self.text))
+
+    @cached_property
+    def _exact(self) -> str:
+        return without(self.text, find_comments(self._path, self.text))
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self._lines)]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._exact.strip()
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column."""
+        line = bisect_left(self._starts, offset + 1)
+        return line, offset - self._starts[line - 1] + 1
+
+    def matches(self, pattern: str, lines: range | None) -> "Iterator[regex.Match[str]]":
+        find = compiled(pattern)
+        start, end = 0, len(self.text)
+        if lines is not None:
+            start, end = (self._starts[max(0, line - 1)] for line in (lines.start, lines.stop))
+        try:
+            # Parsing is the dear part, and most files match neither with their comments nor without.
+            if find.search(self.text, start, end, timeout=SECONDS_PER_FILE) or find.search(
+                self._rough, start, end, timeout=SECONDS_PER_FILE
+            ):
+                found = list(find.finditer(self._exact, start, end, timeout=SECONDS_PER_FILE))
+                yield from filter(self._is_in_code, found)
+        except (TimeoutError, MemoryError):
+            raise RanAway from None
+
+    def _is_in_code(self, match: "regex.Match[str]") -> bool:
+        """The spaces that stand for a comment are nothing to match."""
+        return bool(match[0]) and (
+            not match[0].isspace() or match[0] == self.text[match.start() : match.end()]
+        )

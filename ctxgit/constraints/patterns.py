@@ -1,0 +1,45 @@
+"""Users' regular expressions, which may be wrong or may run away."""
+
+import re
+from functools import cache
+from math import prod
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import regex
+
+SECONDS_PER_FILE = 1.0
+_MOST_REPEATS = 1_000_000  # the library unrolls counted repeats as it compiles, where no time-out applies
+
+
+class BadPattern(Exception):
+    """The message says what is wrong with it."""
+
+
+@cache
+def compiled(pattern: str) -> "regex.Pattern[str]":
+    import regex
+
+    counts = [int(count[:9]) or 1 for count in re.findall(r"\{(\d+)", pattern)]
+    nested = [int(count[:9]) or 1 for count in re.findall(r"[)}]\s*\{(\d+)", pattern)]
+    if prod(nested) * max(counts, default=1) > _MOST_REPEATS:
+        raise BadPattern("its counted repeats are too large")
+    try:
+        return regex.compile(pattern, regex.MULTILINE)
+    except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
+        raise BadPattern(str(error)) from None
+
+
+def template(pattern: str, fix: str) -> str:
+    """The replacement as the library takes it. `$1` is as good as `\\1` where there is such a group."""
+    import regex
+
+    groups = compiled(pattern).groups
+    fix = re.sub(r"\$([1-9])", lambda mark: rf"\g<{mark[1]}>" if int(mark[1]) <= groups else mark[0], fix)
+    names = {number: name for name, number in compiled(pattern).groupindex.items()}
+    same_groups = "".join(f"(?P<{names[n]}>)" if n in names else "()" for n in range(1, groups + 1))
+    try:
+        regex.sub(same_groups, fix, "")
+    except (regex.error, IndexError, ValueError) as error:
+        raise BadPattern(str(error)) from None
+    return fix

@@ -1,0 +1,97 @@
+"""A file's syntax tree, for what its facts don't hold: comments and syntax errors."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from ctxgit.languages import language_name, load_language
+from ctxgit.languages.styles import PAGE, comment_style
+
+if TYPE_CHECKING:
+    import tree_sitter
+
+
+def grammar_of(path: str) -> "tree_sitter.Language | None":
+    # A page holds several languages, and no one grammar reads all of it.
+    grammar = None if comment_style(path) == PAGE else load_language(language_name(path)).grammar
+    return _load(grammar) if grammar else None
+
+
+@cache
+def _load(grammar: Callable[[], object]) -> "tree_sitter.Language":
+    import tree_sitter
+
+    return tree_sitter.Language(grammar())
+
+
+@lru_cache(8)
+def parse(path: str, text: str) -> "tree_sitter.Node | None":
+    """The root, if the file has a grammar."""
+    grammar = grammar_of(path)
+    if grammar is None:
+        return None
+    import tree_sitter
+
+    return tree_sitter.Parser(grammar).parse(text.encode()).root_node
+
+
+def syntax_errors(path: str, text: str) -> list[int]:
+    """The lines at which the file doesn't parse."""
+    root = parse(path, text)
+    lines = set()
+    pending = [root] if root and root.has_error else []
+    while pending:
+        node = pending.pop()
+        broken = [child for child in node.children if child.has_error]
+        pending += broken
+        if not broken:
+            lines.add(node.start_point[0] + 1)
+    exact = _EXACT_PARSERS.get(path.rpartition(".")[2].lower())
+    return exact(text, sorted(lines)) if exact else sorted(lines)
+
+
+def _python_errors(text: str, by_grammar: list[int]) -> list[int]:
+    import ast
+    import warnings
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(text)
+    except SyntaxError as error:
+        # The grammar overlooks some errors, and this interpreter may be older than the project's.
+        line = error.lineno or 1
+        may_be_newer = error.msg.startswith(("invalid syntax", "expected '('", "f-string", "unterminated"))
+        may_be_newer |= error.msg.startswith("multiple exception types") or "f'" in (error.text or "")
+        return [line] if by_grammar or not (may_be_newer or 'f"' in (error.text or "")) else []
+    except (RecursionError, MemoryError):
+        return by_grammar
+    return []
+
+
+def _toml_errors(text: str, by_grammar: list[int]) -> list[int]:
+    import re
+    import tomllib
+
+    try:
+        tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        return [int(line[1]) if line else text.count("\n") or 1]
+    return []
+
+
+def _json_errors(text: str, by_grammar: list[int]) -> list[int]:
+    import json
+    import re
+
+    from ctxgit.languages.comments import rough_comments, without
+
+    code = without(text, rough_comments(".json", text))
+    try:
+        json.loads(re.sub(r",(?=\s*+[}\]])", " ", code))
+    except (ValueError, RecursionError) as error:
+        return [getattr(error, "lineno", 1)]
+    return []
+
+
+_EXACT_PARSERS = {"py": _python_errors, "pyi": _python_errors, "toml": _toml_errors, "json": _json_errors}
