@@ -17,6 +17,7 @@ _ALIKE_UNDER_TWO_NAMES = 0.7
 _TELLING_WORDS = 6  # with fewer, such as `return None`, equal text is no evidence on its own
 _MOST_COMPARISONS = 20_000
 _SIGNATURE_LENGTH = 300
+_WORD = re.compile(r"[\w$]+")
 
 
 class Definition:
@@ -39,12 +40,18 @@ class Definition:
         parent = self.symbol.parent
         return parent >= 0 and self.version.symbols[parent].kind in ("function", "method", "constructor")
 
+    @property
+    def lines(self) -> list[str]:
+        return self.version.lines()[self.symbol.line - 1 : self.symbol.end_line]
+
+    def text(self, last_line: int) -> str:
+        """From its first line, without its name."""
+        text = "\n".join(self.lines[: last_line - self.symbol.line + 1])
+        return _WORD.sub(lambda word: "" if word[0] == self.symbol.name else word[0], text)
+
     @cached_property
     def words(self) -> Counter[str]:
-        text = "\n".join(self.version.lines()[self.symbol.line - 1 : self.symbol.end_line])
-        words = Counter(re.findall(r"\w+", text))
-        del words[self.symbol.name]
-        return words
+        return Counter(_WORD.findall(self.text(self.symbol.end_line)))
 
 
 class Pair(NamedTuple):
@@ -103,13 +110,13 @@ class _Matching:
             self._elsewhere(level)
 
     def _in_place(self, olds: Sequence[Definition]) -> None:
-        for detail in ("tree_hash", "signature_hash", "id", "name"):  # to tell overloads apart
-            self._match(
-                olds,
-                lambda side, home, detail=detail: (home, side.name, getattr(side.symbol, detail)),  # type: ignore[misc]
-                lambda old, new: 1,
-            )
-        self._match(olds, lambda side, home: (home, side.name), lambda old, new: 1)
+        def closeness(old: Definition, new: Definition) -> float:
+            """It tells overloads and other namesakes apart."""
+            one, other = old.symbol, new.symbol
+            same_head = one.signature_hash == other.signature_hash
+            return 1 + 4 * (one.tree_hash == other.tree_hash) + 2 * same_head + (one.id == other.id)
+
+        self._match(olds, lambda side, home: (home, side.name), closeness)
 
     def _elsewhere(self, olds: Sequence[Definition]) -> None:
         def twins(old: Definition, new: Definition) -> float:
@@ -180,9 +187,16 @@ def _neighbour(definition: Definition, step: int) -> str:
 
 
 def _edit(old: Definition, new: Definition) -> str:
-    if old.symbol.signature_hash != new.symbol.signature_hash:
+    if has_new_signature(old, new):
         return "signature"
-    return "" if old.symbol.tree_hash == new.symbol.tree_hash else "body"
+    is_same = old.symbol.tree_hash == new.symbol.tree_hash
+    return "" if is_same or old.lines == new.lines else "body"
+
+
+def has_new_signature(old: Definition, new: Definition) -> bool:
+    """Equal text outranks a hash, which can take in the shape of the block that a definition opens."""
+    is_same = old.symbol.signature_hash == new.symbol.signature_hash
+    return not is_same and old.text(old.symbol.head_end) != new.text(new.symbol.head_end)
 
 
 def _without_echoes(pairs: list[Pair]) -> list[Pair]:
@@ -227,7 +241,7 @@ def changes(pairs: Iterable[Pair]) -> list[Change]:
     for old, new, change in pairs:
         if change and (shown := new or old):
             record = Change(shown.id, change, old.id if old and old.id != shown.id else None)
-            if old and new and old.symbol.signature_hash != new.symbol.signature_hash:
+            if old and new and has_new_signature(old, new):
                 decorated = signature(old) == signature(new)
                 record = record._replace(
                     old_signature=signature(old, decorated=decorated),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from typing import TypeVar
 
 from ctxgit.index.roles import SOURCE, role_of
@@ -19,7 +20,7 @@ _NAMES_IN_A_LINE = 4
 _FILES_OF_A_SYMBOL = 3
 _LINES_OF_A_FILE = 4
 _SIGNATURE_LENGTH = 90
-_INTERFACE = ("renamed", "signature", "moved", "removed")
+_KINDS = ("renamed", "signature", "moved", "removed", "added", "body")
 
 
 def sections(summary: Summary) -> list[tuple[str, list[str]]]:
@@ -28,7 +29,7 @@ def sections(summary: Summary) -> list[tuple[str, list[str]]]:
         "todo": [f"{todo.number}. {todo.text}" for todo in summary.checklist if not todo.done],
         "unmigrated": _sites(summary.unmigrated),
         "issues": summary.issues,
-        "changed": _changes(summary),
+        "changed": _changes(summary, brief=False),
         "notes": summary.notes[::-1],
         "done": [f"{todo.number}. {todo.text}" for todo in reversed(summary.checklist) if todo.done],
     }
@@ -38,6 +39,8 @@ def sections(summary: Summary) -> list[tuple[str, list[str]]]:
     while waiting:
         share = left * _WEIGHTS[waiting[0]] // sum(map(_WEIGHTS.__getitem__, waiting))
         key = waiting.pop(0)
+        if key == "changed" and _cost(wanted[key]) > share:
+            wanted[key] = _changes(summary, brief=True)
         wanted[key] = _within(wanted[key], share)
         left -= _cost(wanted[key])
     return [(key, lines) for key, lines in wanted.items() if lines]
@@ -133,75 +136,85 @@ def totals(summary: Summary) -> str:
     return plural(len(summary.files), "file") + (f"; symbols: {', '.join(parts)}" if parts else "")
 
 
-def _changes(summary: Summary) -> list[str]:
-    """First what other code must follow, then what is new, then where the rest of the work went."""
-    if not summary.files:
-        return []
-    changes = sorted(outermost(summary.changed), key=lambda change: role_of(_path(change.symbol)) != SOURCE)
-    lines = []
-    for kind in (*_INTERFACE, "added"):
-        chosen = [change for change in changes if change.change == kind]
-        lines += [(role_of(_path(group[0].symbol)) != SOURCE, _describe(group)) for group in _alike(chosen)]
-    described = {_path(name) for c in changes if c.change != "body" for name in (c.symbol, c.was or c.symbol)}
+def _changes(summary: Summary, *, brief: bool) -> list[str]:
+    """The sources before the tests. The kinds of change take turns, so that a cut leaves some of each."""
+    changes = outermost(summary.changed)
     edited = [change for change in changes if change.change == "body"]
-    named = described | {_path(change.symbol) for change in edited}
-    in_files = _grouped(edited, lambda change: _path(change.symbol))
-    if len(in_files) > _NAMES_IN_A_LINE:
-        lines.append(
-            (
-                False,
-                f"edited {plural(len(edited), 'symbol')} in {_folders(_path(g[0].symbol) for g in in_files)}",
-            )
+    lines = []
+    for is_source in (True, False):
+        chosen = [change for change in changes if (role_of(_path(change.symbol)) == SOURCE) == is_source]
+        renamed, *others = (
+            list(map(_describe, _alike([change for change in chosen if change.change == kind])))
+            for kind in _KINDS[: -1 if brief else None]
         )
-    else:
-        lines += [(False, _describe(group)) for group in in_files]
+        if brief and is_source and edited:
+            paths = {_path(change.symbol) for change in edited}
+            others.append([f"edited {plural(len(edited), 'symbol')} in {_folders(sorted(paths))}"])
+        turns = zip_longest(renamed[_NAMES_IN_A_LINE:], *others)
+        lines += renamed[:_NAMES_IN_A_LINE] + [line for turn in turns for line in turn if line]
+    named = {_path(name) for change in changes for name in (change.symbol, change.was) if name}
     for files in _grouped(
         (file for file in summary.files if file.path not in named), lambda file: file.change
     ):
-        paths = [file.path for file in files]
-        lines.append((False, f"{files[0].change} {', '.join(paths) if len(paths) <= 2 else _folders(paths)}"))
-    ordered = [text for _, text in sorted(lines, key=lambda line: line[0])]
-    return [totals(summary), *ordered] if len(ordered) > 1 else ordered
+        paths_left = [file.path for file in files]
+        few = len(files) <= _FILES_OF_A_SYMBOL
+        lines.append(f"{files[0].change} {', '.join(paths_left) if few else _folders(paths_left)}")
+    return [totals(summary), *lines] if len(lines) > 1 else lines
 
 
 def _alike(changes: Sequence[Change]) -> list[list[Change]]:
+    """Changes of one kind, in groups that share a line: the largest first, and private names last."""
+
     def key(change: Change) -> object:
         if change.change == "signature":  # one change, made in every class that has the method
             return change.old_signature, change.new_signature
         if change.change == "renamed":
             return tuple(_name(name).rpartition(".")[2] for name in (change.was or "", change.symbol))
-        return _path(change.was or ""), _path(change.symbol)
+        return _path(change.was or change.symbol)
 
-    return sorted(
-        _grouped(changes, key), key=lambda group: (len(group) == 1, _name(group[0].symbol)[0] == "_")
-    )
+    return sorted(_grouped(changes, key), key=lambda group: (-len(group), _name(group[0].symbol)[0] == "_"))
 
 
 def _describe(group: Sequence[Change]) -> str:
     first = group[0]
     path, was = _path(first.symbol), first.was or first.symbol
     others = f" and {len(group) - 1} more" if len(group) > 1 else ""
-    names = _some([_name(change.symbol) for change in group], _NAMES_IN_A_LINE)
     if first.change == "renamed":
         origin = _name(was) if _path(was) == path else was
         return f"renamed {origin} -> {_name(first.symbol)} in {path}{others}"
     if first.change == "signature":
         return f"{first.symbol}{others}: {_contrast(first.old_signature or '', first.new_signature or '')}"
     if first.change == "moved":
-        origin = _path(was) if _path(was) != path else _name(was)
-        return f"moved {names} from {origin} to {path}"
-    return f"{'edited' if first.change == 'body' else first.change} {names} in {path}"
+        return _moves(_path(was), group)
+    return f"{'edited' if first.change == 'body' else first.change} {_names(group)} in {path}"
+
+
+def _names(changes: Sequence[Change], count: int = _NAMES_IN_A_LINE) -> str:
+    return _some([_name(change.symbol) for change in changes], count)
+
+
+def _moves(origin: str, moves: Sequence[Change]) -> str:
+    homes = sorted(_grouped(moves, lambda move: _path(move.symbol)), key=len, reverse=True)
+    paths = [_path(home[0].symbol) for home in homes]
+    if paths == [origin]:
+        pairs = [f"{_name(move.was or '')} -> {_name(move.symbol)}" for move in moves]
+        return f"moved {_some(pairs, _NAMES_IN_A_LINE)} in {origin}"
+    if len(homes) == 1:
+        return f"moved {_names(moves)} from {origin} to {paths[0]}"
+    folder = paths[0][: paths[0].rfind("/", 0, _shared(min(paths), max(paths))) + 1]
+    parts = [f"{path[len(folder) :]} ({_names(home, 2)})" for path, home in zip(paths, homes, strict=True)]
+    return f"moved from {origin} to {len(homes)} files in {folder or './'}: {_some(parts, _NAMES_IN_A_LINE)}"
 
 
 def _contrast(old: str, new: str) -> str:
-    """Both signatures from their parameters on; if they are long, only around where they differ."""
-    start = _shared(old, new)
-    opening = old.find("(", 0, start + 1)
-    if max(len(old), len(new)) - max(opening, 0) <= _SIGNATURE_LENGTH:
-        return f"{old[max(opening, 0) :]} -> {new[max(opening, 0) :]}"
-    start = max(old.rfind(" ", 0, start), old.rfind("(", 0, start)) + 1
-    end = _shared(old[start:][::-1], new[start:][::-1])
-    cut = (_shortened(text[start : len(text) - end]) + "..." * (end > 0) for text in (old, new))
+    """Both signatures from their parameters on; if they are long, only the words where they differ."""
+    start = max(0, old.find("(", 0, _shared(old, new) + 1))
+    if max(len(old), len(new)) - start <= _SIGNATURE_LENGTH:
+        return f"{old[start:]} -> {new[start:]}"
+    start = max(old.rfind(mark, 0, _shared(old, new)) for mark in " (") + 1
+    ending = old[len(old) - _shared(old[start:][::-1], new[start:][::-1]) :]
+    end = len(ending) - min([ending.index(mark) for mark in ",)" if mark in ending] or [len(ending)])
+    cut = (_shortened(text[start : len(text) - end] + "..." * (end > 0)) for text in (old, new))
     return " -> ".join(f"{'...' * (start > 0)}{text}" for text in cut)
 
 

@@ -10,7 +10,7 @@ from ctxgit.index.overlay import Overlay
 from ctxgit.index.view import View
 from ctxgit.languages import arity
 from ctxgit.model import CLASS, FUNCTION, MODULE, VARIABLE, Chain, Import, Symbol, full_id
-from ctxgit.snapshots.compare import Definition, Pair, bare, signature
+from ctxgit.snapshots.compare import Definition, Pair, bare, has_new_signature, signature
 from ctxgit.snapshots.haunted import haunt
 from ctxgit.snapshots.memo import Memo
 from ctxgit.snapshots.records import Site
@@ -47,7 +47,7 @@ class _Search:
 
     def _note(self, pair: Pair) -> None:
         old, new, change = pair
-        reshaped = not old or not new or old.symbol.signature_hash != new.symbol.signature_hash
+        reshaped = not old or not new or has_new_signature(old, new)
         for side in (old, new):
             if side and reshaped and arity.is_constructor(side.path, side.symbol):
                 self._rebuilt.add((side.path, side.owner))
