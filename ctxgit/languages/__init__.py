@@ -25,6 +25,17 @@ _LANGUAGES = {
     ".java": "java.JAVA",
     ".go": "go.GO",
     "go.mod": "go_modules.MANIFEST",
+    ".rs": "rust.RUST",
+    "Cargo.toml": "rust_modules.MANIFEST",
+    ".c": "c.C_LANGUAGE",
+    **dict.fromkeys((".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".inl", ".ipp"), "cpp.CPP"),
+    ".cs": "csharp.CSHARP",
+    ".kt": "kotlin.KOTLIN",
+    ".kts": "kotlin.KOTLIN",
+    ".rb": "ruby.RUBY",
+    ".rake": "ruby.RUBY",
+    ".php": "php.PHP",
+    ".vue": "vue.VUE",
     **FILE_TYPES,
 }
 
