@@ -34,12 +34,14 @@ TYPE = "type "  # begins a local type's name, which a variable doesn't hide
 _KINDS = {"class_specifier": "class", "enum_specifier": "enum"}
 _MACRO = rb"\b[A-Z][A-Z0-9_]{2,}+(?:\((?:[^()\n]|\([^()\n]*+\))*+\))?+"
 # Macros that stand for attributes derail the parser. They are found by where they stand: before a class's
-# name, before a type, after a function's parameters, or after a field. The first line passes over non-code.
+# name, before a type, alone on a line, after a function's parameters, or after a field. The pattern's first
+# line passes over what isn't code.
 _ATTRIBUTE_MACROS = re.compile(
     rb"""//[^\n]*+ | /\*.*?(?:\*/|\Z) | "(?:[^"\\\n]|\\.)*+"? | '(?:[^'\\\n]|\\.){1,4}' | \#(?:[^\\\n]|\\.)*+
     | \b(?:class|struct)[ ]+(%(macro)b)(?=\s+(?!final\b)\w+\s*(?:final\b|[:{]))
-    | ^[ \t]*+(?:static[ ]|extern[ ]|inline[ ])?(%(macro)b)[ ]
-      (?=(?:const[ ])?+[\w:]++[ *&]++(?!const\b)(?:\w|\(\*))
+    | ^[ \t]*+(?:static[ ]|extern[ ]|inline[ ]|friend[ ])?((?:%(macro)b[ ]){1,3})
+      (?=(?:const[ ])?+[\w:]++(?:<|[ *&]++(?!const\b)(?:\w|\(\*)))
+    | ^([A-Z]++_[A-Z0-9_]++)(?=\r?\n(?!\s*+[*{(]|\w++\())
     | \b(?!(?:if|while|for)\()\w++\((?:[^()]|\([^()]*+\))*+\)(?:[ ](?:const|override|noexcept))*+
       ((?:\s++%(macro)b){1,4}+)(?=\s*[{;:])
     | (?:(?<=[\w>*&][ ])|(?<=[*&]))(?!(?:int|char|long|void|bool|double|return|else|\w+_t)\b)[a-z_]\w*+
@@ -244,6 +246,8 @@ class C(Namespaced):
         declarator = read_declarator(field(node, "declarator"))
         if declarator.name and declarator.function:
             self.define_function(node, declarator.name, declarator.function, field(node, "body"))
+        elif declarator.name and self.text(field(node, "type")).isupper():  # `TEST(name) {}` and its like
+            self.define(node, declarator.name, "function", field(node, "body"))
         else:
             self.enter(node, "function")
 

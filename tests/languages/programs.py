@@ -88,7 +88,7 @@ PROGRAMS = {
     "Go": Program(
         (
             "db/db.go",
-            "package db\ntype Db struct{}\nfunc (Db) save() {}\ntype Cache struct{}\nfunc (Cache) save() {}\n",
+            "package db\ntype Db struct{}\nfunc (Db) save() {}\ntype Cache int\nfunc (Cache) save() {}\n",
         ),
         (
             "shop.go",
@@ -238,7 +238,8 @@ PROGRAMS = {
     "PHP": Program(
         (
             "Db.php",
-            "<?php namespace Data;\nclass Db {\n  function save() {}\n}\nclass Cache {\n  function save() {}\n}\n",
+            "<?php namespace Data;\nclass Db {\n  function save() {}\n}\n"
+            "class Cache {\n  function save() {}\n}\n",
         ),
         (
             "Shop.php",

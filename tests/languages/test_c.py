@@ -17,6 +17,9 @@ def test_symbols_of_c():
         {
             int local;
         }
+        END_DECLARATIONS
+
+        TEST(finds) {}
     """
     assert outline("a.c", source) == [
         "macro TWICE 2/2/2/2",
@@ -25,6 +28,7 @@ def test_symbols_of_c():
         "type node_t 7/7/7/7",
         "variable handler 9/9/9/9",
         "function find 10/10/12/14",
+        "function finds 17/17/17/17",
     ]
 
 
