@@ -1,7 +1,7 @@
 """An author's commits, and the files in them with their modes. Unlike in `objects`, a link is a file here."""
 
 import os
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from ctxgit.git.repo import GitError, Repo, split_z
@@ -122,8 +122,21 @@ def ignored(repo: Repo, paths: Iterable[str]) -> set[str]:
     """A tracked file is never ignored. No path may lie behind a link."""
     # The leading ./ keeps a name that begins with a colon from being read as a pathspec's magic.
     names = b"".join(os.fsencode(f"./{path}\0") for path in paths)
-    found = repo.git("check-ignore", "-z", "--stdin", stdin=names, check=False)
+    where = (f"--git-dir={repo.git_dir}", f"--work-tree={repo.root}")
+    found = repo.git(*where, "check-ignore", "-z", "--stdin", stdin=names, check=False)
     return {path.removeprefix("./") for path in split_z(found)}
+
+
+def ignored_under(repo: Repo, rules: Mapping[str, bytes], paths: Iterable[str]) -> set[str]:
+    """As `ignored`, if these were the .gitignore files."""
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        for path, data in rules.items():
+            os.makedirs(os.path.dirname(f"{folder}/{path}"), exist_ok=True)
+            with open(f"{folder}/{path}", "wb") as file:
+                file.write(data)
+        return ignored(repo._replace(root=folder), paths)
 
 
 def merge_file(repo: Repo, base: bytes, ours: bytes, theirs: bytes) -> bytes | None:

@@ -226,7 +226,7 @@ def read_calls(path: str, lines: Sequence[str], line: int, name: str) -> list[Ar
     if dialect is None:
         return []
     text = "\n".join(lines[line - 1 : line - 1 + _CALL_LINES])
-    spellings = ("super", "this") if name.startswith("<") else (name,)  # a constructor that calls another
+    spellings = ("super", "this") if is_delegation(name) else (name,)
     found = [
         _listed(dialect, dialect.call_frame, opening)
         for spelling in spellings
@@ -261,9 +261,13 @@ def inherited_constructor(path: str) -> str:
     return dialect.constructor if dialect else ""
 
 
-def spelled_name(path: str, member: str) -> str:
+def is_delegation(member: str) -> bool:
+    """Whether a chain's last step is a constructor that another calls, with no name to go by."""
+    return member.startswith("<init>")
+
+
+def spelled_name(path: str, name: str) -> str:
     """How a call spells the member that a chain names."""
-    name = member.partition("/")[0]
     return "super" if name == "constructor" == inherited_constructor(path) else name
 
 

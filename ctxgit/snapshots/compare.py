@@ -6,6 +6,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from xxhash import xxh3_64_intdigest
+
 from ctxgit.model import TYPE_KINDS, Symbol, full_id
 from ctxgit.snapshots.records import Change
 from ctxgit.snapshots.versions import Version
@@ -17,6 +19,7 @@ _ALIKE_UNDER_TWO_NAMES = 0.7
 _TELLING_WORDS = 6  # with fewer, such as `return None`, equal text is no evidence on its own
 _MOST_COMPARISONS = 20_000
 _SIGNATURE_LENGTH = 300
+_SUFFIX = re.compile(r"\(.*|#\d+$")
 _WORD = re.compile(r"[\w$]+")
 
 
@@ -64,7 +67,7 @@ class Pair(NamedTuple):
 
 def bare(symbol_id: str) -> str:
     """Without what tells overloads and namesakes apart."""
-    return symbol_id.partition("(")[0].partition("#")[0]
+    return _SUFFIX.sub("", symbol_id)
 
 
 def pair_symbols(old: Mapping[str, Version], new: Mapping[str, Version]) -> list[Pair]:
@@ -190,7 +193,15 @@ def _edit(old: Definition, new: Definition) -> str:
     if has_new_signature(old, new):
         return "signature"
     is_same = old.symbol.tree_hash == new.symbol.tree_hash
-    return "" if is_same or old.lines == new.lines else "body"
+    return "" if is_same or (_may_open_a_block(old, new) and old.lines == new.lines) else "body"
+
+
+def _may_open_a_block(*sides: Definition) -> bool:
+    """Whether either is the first member of its parent."""
+    return any(
+        side.symbol.parent >= 0 and side.version.symbols[side.symbol.parent + 1] is side.symbol
+        for side in sides
+    )
 
 
 def has_new_signature(old: Definition, new: Definition) -> bool:
@@ -208,10 +219,15 @@ def _without_echoes(pairs: list[Pair]) -> list[Pair]:
     def is_echo(old: Definition | None, new: Definition | None, change: str) -> bool:
         if old and new:
             has_changed_member = not owners.isdisjoint([(old.path, old.qualified), (new.path, new.qualified)])
-            return change == "body" and has_changed_member and _own_text(old) == _own_text(new)
+            return change == "body" and has_changed_member and _own_hash(old) == _own_hash(new)
         return any(side and side.is_local and (side.path, side.owner) in whole for side in (old, new))
 
     return [pair._replace(change="") if is_echo(*pair) else pair for pair in pairs]
+
+
+def _own_hash(definition: Definition) -> int:
+    key = ("own text", definition.symbol.id)
+    return int(definition.version.recall(key, lambda: xxh3_64_intdigest(_own_text(definition).encode())))
 
 
 def _own_text(definition: Definition) -> str:

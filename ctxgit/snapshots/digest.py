@@ -1,5 +1,6 @@
 """A summary cut down to a few hundred tokens. What doesn't fit is grouped and counted, never just dropped."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
@@ -86,7 +87,7 @@ def _path(symbol_id: str) -> str:
 
 
 def _name(symbol_id: str) -> str:
-    return symbol_id.partition("::")[2] or symbol_id
+    return re.sub(r"#\d+$", "", symbol_id.partition("::")[2] or symbol_id)
 
 
 def _shortened(text: str) -> str:
@@ -190,7 +191,7 @@ def _describe(group: Sequence[Change]) -> str:
 
 
 def _names(changes: Sequence[Change], count: int = _NAMES_IN_A_LINE) -> str:
-    return _some([_name(change.symbol) for change in changes], count)
+    return _some(list(dict.fromkeys(_name(change.symbol) for change in changes)), count)
 
 
 def _moves(origin: str, moves: Sequence[Change]) -> str:

@@ -89,11 +89,19 @@ def _derive(
     files = {path: sides for path, sides in files.items() if not settings.excludes(path)}
     contents.load(sides.before for sides in files.values())
     edited = {path: sides for path, sides in files.items() if not contents.alike(sides.before, sides.after)}
-    readable = [path for path, sides in edited.items() if not (sides.after and sides.after.key == UNREAD)]
+    readable = [
+        path
+        for path, (before, _, after) in edited.items()
+        if (not before or contents.read(before) is not None) and (not after or after.key != UNREAD)
+    ]
     old = {p: found for p in readable if (found := version_of(view, contents, memo, p, edited[p].before))}
-    new = {path: found for path in readable if (found := version_in(tree, path))}
+    new = {
+        path: found.remembering(memo, path, entry)
+        for path in readable
+        if (entry := edited[path].after) and (found := version_in(tree, path))
+    }
     pairs = pair_symbols(old, new)
-    sites = unmigrated(tree, old, pairs, memo)
+    sites = unmigrated(tree, old, new, pairs)
     memo.save()
     listed = [FileChange(path, file_change(sides.before, sides.after)) for path, sides in edited.items()]
     return Findings(listed, changes(pairs), sites)

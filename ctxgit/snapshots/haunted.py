@@ -5,21 +5,22 @@ code written a minute ago as much as for code that the refactor never touched.
 """
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
 
-from ctxgit.index.facts import Facts, Part, pack
+from ctxgit.index.facts import Facts
 from ctxgit.index.overlay import Overlay
+from ctxgit.index.tree import Tree
 from ctxgit.index.view import View
 from ctxgit.languages import language_name, load_language
 from ctxgit.languages.arity import with_stubs
-from ctxgit.model import FUNCTION, Bindings, References
+from ctxgit.model import FUNCTION, Bindings, Import, References
 from ctxgit.snapshots.compare import Pair
-from ctxgit.snapshots.memo import Memo
 from ctxgit.snapshots.versions import Version
 
 
-def haunt(tree: View | Overlay, old: Mapping[str, Version], pairs: Sequence[Pair], memo: Memo) -> Overlay:
+def haunt(
+    tree: View | Overlay, old: Mapping[str, Version], new: Mapping[str, Version], pairs: Sequence[Pair]
+) -> Overlay:
     view, changes = (tree.base, dict(tree.changes)) if isinstance(tree, Overlay) else (tree, {})
     locals_gone: dict[str, Bindings] = {}
     for before, after, _ in pairs:
@@ -33,30 +34,54 @@ def haunt(tree: View | Overlay, old: Mapping[str, Version], pairs: Sequence[Pair
             if key not in bindings
         }
         if not tree.exists(path):
-            changes[path] = _facts(lost, [], {})
+            changes[path] = _Altered(lost, None, None)
         elif lost:
-            imports, references = tree.facts(path).references()
-            if (stubbed := _references_with(tree, path, sorted(lost), memo)) is not None:
-                references = stubbed
-            changes[path] = _facts(lost | bindings, list(map(tuple, imports)), references)
+            stubbed = _references_with(path, new[path], sorted(lost)) if path in new else None
+            changes[path] = _Altered(lost | bindings, tree.facts(path), stubbed)
     return Overlay(view, changes)
 
 
-def _facts(bindings: Bindings, imports: list[Any], references: References) -> Facts:
-    parts = {Part.BINDINGS: bindings, Part.REFERENCES: (imports, references)}
-    return Facts(lambda part: pack(parts.get(part, []), compress=False))
+def with_aliases(tree: Tree, paths: Collection[str], names: set[str]) -> set[str]:
+    """The names, and those that the files bind to them in turn by an import, an export or an assignment."""
+    found, new = set(names), names
+    while new:
+        keys = {
+            key
+            for path in paths
+            for key, chains in tree.bindings(path).items()
+            for chain in chains
+            if chain[-1] in new
+        }
+        new = {name for key in keys for name in (key, re.split(r"[ .:]", key)[-1])} - found
+        found |= new
+    return found
 
 
-def _references_with(tree: View | Overlay, path: str, keys: Sequence[str], memo: Memo) -> References | None:
+class _Altered(Facts):
+    """Only what resolving a name reads."""
+
+    def __init__(self, bindings: Bindings, real: Facts | None, references: References | None) -> None:
+        self._bindings, self._real, self._references = bindings, real, references
+
+    def bindings(self) -> Bindings:
+        return self._bindings
+
+    def references(self) -> tuple[list[Import], References]:
+        imports, references = self._real.references() if self._real else ([], {})
+        return imports, self._references or references
+
+
+def _references_with(path: str, version: Version, keys: Sequence[str]) -> References | None:
     """Some languages' facts leave out the use of a name that nothing binds. None if that isn't so here."""
+
+    def extract() -> References | None:
+        text = "\n".join(version.lines())
+        used = [
+            name for name in names if name in text and re.search(rf"(?<![\w.$]){re.escape(name)}\b", text)
+        ]
+        stubbed = with_stubs(path, text, used) if used else None
+        return load_language(language_name(path)).extract(stubbed).references if stubbed else None
+
     names = [key for key in keys if key.replace("$", "_").isidentifier()]
-    text = "\n".join(tree.lines(path)) if names else ""
-    names = [name for name in names if name in text and re.search(rf"(?<![\w.$]){re.escape(name)}\b", text)]
-    stubbed = with_stubs(path, text, names) if names else None
-    if stubbed is None:
-        return None
-    language = language_name(path)
-    references: References = memo.get(
-        ("references", language, stubbed), lambda: load_language(language).extract(stubbed).references
-    )
+    references: References | None = version.recall(("references", names), extract) if names else None
     return references

@@ -9,6 +9,7 @@ from ctxgit.snapshots.records import BACKUP, RESTORE, FileChange, Snapshot
 from ctxgit.snapshots.refactor import Journal, Open
 from ctxgit.snapshots.results import Restored
 from ctxgit.snapshots.rewind import Rewrite, plan_rewind
+from ctxgit.snapshots.store import StoreError
 from ctxgit.snapshots.work import with_files_on_disk
 from ctxgit.snapshots.writing import apply, screen
 
@@ -38,7 +39,7 @@ def restore(journal: Journal, here: Position, snapshot: Snapshot, folder: str, *
             last_number = max(snapshot.notes.last_number, current.latest.notes.last_number)
             notes = snapshot.notes._replace(last_number=last_number)
             current = journal.add(current, RESTORE, f"restored {snapshot.id}", notes, journal.work(current))
-    except OSError as error:
+    except (OSError, StoreError) as error:
         raise CtxError(
             f"the restore stopped partway ({error}); mend that and restore again, "
             f"or undo it with git ctx snapshot restore {undo} --files"

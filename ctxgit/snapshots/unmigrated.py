@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from ctxgit.graph.lookups import Recorder, TooDeep
 from ctxgit.graph.resolver import Resolver, Value, Values
@@ -11,38 +12,43 @@ from ctxgit.index.view import View
 from ctxgit.languages import arity
 from ctxgit.model import CLASS, FUNCTION, MODULE, VARIABLE, Chain, Import, Symbol, full_id
 from ctxgit.snapshots.compare import Definition, Pair, bare, has_new_signature, signature
-from ctxgit.snapshots.haunted import haunt
-from ctxgit.snapshots.memo import Memo
+from ctxgit.snapshots.haunted import haunt, with_aliases
 from ctxgit.snapshots.records import Site
 from ctxgit.snapshots.versions import Version, version_in
 
 _GONE = ("removed", "renamed", "moved")
 _IMPORT_LINES = 200
-_SUBCLASS_DEPTH = 8
+_WORD = re.compile(r"\w+")
 
 _Place = tuple[str, str]  # a path, and a symbol's id in it
 
 
 def unmigrated(
-    tree: View | Overlay, old: Mapping[str, Version], pairs: Sequence[Pair], memo: Memo
+    tree: View | Overlay, old: Mapping[str, Version], new: Mapping[str, Version], pairs: Sequence[Pair]
 ) -> list[Site]:
-    search = _Search(tree, old, pairs, memo)
-    return sorted({site for path, lines in search.suspects().items() for site in search.sites(path, lines)})
+    return _Search(tree, old, new, pairs).run()
 
 
 class _Search:
     def __init__(
-        self, tree: View | Overlay, old: Mapping[str, Version], pairs: Sequence[Pair], memo: Memo
+        self,
+        tree: View | Overlay,
+        old: Mapping[str, Version],
+        new: Mapping[str, Version],
+        pairs: Sequence[Pair],
     ) -> None:
         self._tree = tree
         self._deleted = {path for path in old if not tree.exists(path)}
+        # An import of a module spells its file's name, or its folder's.
+        self._deleted_words = {
+            word for path in self._deleted for word in _WORD.findall(" ".join(path.split("/")[-2:]))
+        }
         self._was: dict[_Place, Pair] = {}  # the symbols that are gone or take other arguments, by old id
         self._reshaped: set[_Place] = set()  # what may take other arguments, by present id
         self._rebuilt: set[_Place] = set()  # classes whose constructors changed
         for pair in pairs:
             self._note(pair)
-        has_lost = self._was or self._deleted
-        self._haunted = haunt(tree, old, pairs, memo) if has_lost else tree
+        self._haunted = haunt(tree, old if self._was or self._deleted else {}, new, pairs)
         self._real, self._ghostly = Resolver(Recorder(tree)), Resolver(Recorder(self._haunted))
 
     def _note(self, pair: Pair) -> None:
@@ -56,14 +62,28 @@ class _Search:
         if old and (change in _GONE or reshaped) and (new or not _is_inherited_anyway(old)):
             self._was[old.path, old.symbol.id] = pair
 
-    def suspects(self) -> dict[str, set[int]]:
-        """By path, the lines that use anything that has changed."""
+    def run(self) -> list[Site]:
+        lines = self._lines_that_use_the_reshaped()
+        # Each overlay knows who asks for a name that it binds otherwise than the stored view does.
+        overlays = [tree for tree in (self._tree, self._haunted) if isinstance(tree, Overlay)]
+        paths = {path for tree in overlays for path in tree.stale} if self._was or self._deleted else set()
+        # Linking those files whole would take most of the time, and only a few names matter.
+        names = with_aliases(
+            self._haunted, paths, {pair.old.symbol.name for pair in self._was.values() if pair.old}
+        )
+        found = {
+            site for path in {*paths, *lines} for site in self._sites(path, lines.get(path, set()), names)
+        }
+        return sorted(found)
+
+    def _lines_that_use_the_reshaped(self) -> dict[str, set[int]]:
+        """It also finds the classes that inherit a changed constructor."""
         found: dict[str, set[int]] = {}
-        wanted = {*self._was, *self._reshaped, *self._rebuilt, *((path, "") for path in self._deleted)}
-        for _ in range(_SUBCLASS_DEPTH):
+        wanted = self._reshaped | self._rebuilt
+        while wanted:
             heirs: set[_Place] = set()
             for path, names in _by_path(wanted).items():
-                for source, uses in self._haunted.users_of(path, names).items():
+                for source, uses in self._tree.users_of(path, names).items():
                     for (target, kind, _), places in uses.items():
                         found.setdefault(source, set()).update(line for _, line in places)
                         if kind == "inherit" and (path, target) in self._rebuilt:
@@ -73,13 +93,21 @@ class _Search:
             self._rebuilt |= wanted
         return found
 
-    def sites(self, path: str, lines: set[int]) -> list[Site]:
+    def _sites(self, path: str, lines: set[int], names: set[str]) -> list[Site]:
         imports, references = self._haunted.facts(path).references()
         uses: list[Site] = []
         for (kind, chain), places in references.items():
-            for line, count in Counter(line for _, line in places if line in lines).items():
-                uses += self._stale_use(path, line, count, kind, chain)
-        taken = [site for each in imports if each.line in lines for site in self._stale_import(path, each)]
+            is_named = _last_name(chain[-1]) in names or arity.is_delegation(chain[-1])
+            if suspects := [line for _, line in places if is_named or line in lines]:
+                for line, count in Counter(suspects).items():
+                    uses += self._stale_use(path, line, count, kind, chain)
+        taken = [
+            site
+            for imported in imports
+            if _last_name(imported.name) in names
+            or not self._deleted_words.isdisjoint(_WORD.findall(f"{imported.module} {imported.name}"))
+            for site in self._stale_import(path, imported)
+        ]
         # One place to mend is listed once. After a move that is the import; else the uses tell more.
         moved = {site.symbol for site in taken if site.reason == "moved"}
         uses = [site for site in uses if site.symbol not in moved]
@@ -98,7 +126,7 @@ class _Search:
                 yield _gone(path, line, pairs[0])
                 return
             targets = [Value(FUNCTION, new.path, new.symbol.id)] if new and old and not old.family else []
-        if kind == "call" and any(target[1:] in self._reshaped | self._rebuilt for target in targets):
+        if kind == "call" and any(t[1:] in self._reshaped or t[1:] in self._rebuilt for t in targets):
             yield from self._misfit(path, line, count, chain, targets)
 
     def _stale_import(self, path: str, imported: Import) -> Iterator[Site]:
@@ -132,7 +160,7 @@ class _Search:
         ]
         if not read or not all(read):
             return
-        name = arity.spelled_name(path, chain[-1] if len(chain) > 2 else bare(chain[1]).rpartition(".")[2])
+        name = arity.spelled_name(path, _last_name(chain[-1]))
         calls = arity.read_calls(path, self._tree.lines(path), line, name)
         misfits = sum(
             call is not None and not any(arity.fits(overload, call) for each in read for overload in each)
@@ -168,6 +196,11 @@ def _is_inherited_anyway(old: Definition) -> bool:
     is_method = old.symbol.kind == "method"
     has_default = arity.is_constructor(old.path, old.symbol) and arity.inherited_constructor(old.path)
     return bool(has_default) or (is_method and arity.shows_an_override(old.version.lines(), old.symbol))
+
+
+@lru_cache(4096)
+def _last_name(step: str) -> str:
+    return bare(step).partition("/")[0].rpartition(".")[2]
 
 
 def _evaluate(resolver: Resolver, path: str, chain: Chain) -> Values:

@@ -19,6 +19,14 @@ class Version(NamedTuple):
     symbols: list[Symbol]
     bindings: Callable[[], Bindings]
     lines: Callable[[], list[str]]
+    # (key, compute) -> a result that depends on this text and the key alone
+    recall: Callable[[object, Callable[[], Any]], Any] = lambda key, compute: compute()
+
+    def remembering(self, memo: Memo, path: str, entry: Entry) -> "Version":
+        """Most of a refactor's files are the same from one prompt to the next, and needn't be read again."""
+        return self._replace(
+            recall=lambda key, compute: memo.get((key, language_name(path), entry.key), compute)
+        )
 
 
 def version_in(tree: Tree, path: str) -> Version | None:
@@ -38,9 +46,8 @@ def version_of(view: View, contents: Contents, memo: Memo, path: str, entry: Ent
         tree = Overlay.of_contents(view, {path: source_bytes(contents, entry)})
         return (list(map(tuple, tree.symbols(path))), tree.bindings(path)) if tree.exists(path) else None
 
-    parsed = entry and memo.get(("facts", language_name(path), tuple(entry)), parse)
-    if not parsed:
+    if entry is None or not (parsed := memo.get(("facts", language_name(path), tuple(entry)), parse)):
         return None
     symbols, bindings = parsed
     lines = cache(lambda: blob_lines(contents.read(entry)))
-    return Version(list(map(Symbol._make, symbols)), lambda: bindings, lines)
+    return Version(list(map(Symbol._make, symbols)), lambda: bindings, lines).remembering(memo, path, entry)

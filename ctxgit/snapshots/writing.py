@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ctxgit.errors import CtxError
-from ctxgit.git.authored import Entry, ignored
+from ctxgit.git.authored import Entry, ignored, ignored_under
 from ctxgit.snapshots.contents import DISK, UNREAD, Contents, is_link, parents
 from ctxgit.snapshots.rewind import Rewrite
+
+_IGNORE_FILE = ".gitignore"
 
 
 def screen(contents: Contents, rewrites: Sequence[Rewrite]) -> tuple[list[Rewrite], list[str]]:
@@ -21,6 +23,7 @@ def screen(contents: Contents, rewrites: Sequence[Rewrite]) -> tuple[list[Rewrit
     needed = [r for r in rewrites if r.found != r.wanted or (r.wanted and r.path.casefold() in removed)]
     needed = [r for r in needed if not _is_in_place(contents, r) or r.path.casefold() in removed]
     left_alone = ignored(contents.repo, [rewrite.path for rewrite in needed if rewrite.found])
+    left_alone |= _ignored_afterwards(contents, needed)
     left_alone |= {path for path, *sides in needed if any(side and side.key == UNREAD for side in sides)}
     needed = [rewrite for rewrite in needed if rewrite.path not in left_alone]
     going = {rewrite.path for rewrite in needed if rewrite.wanted is None}
@@ -35,6 +38,17 @@ def screen(contents: Contents, rewrites: Sequence[Rewrite]) -> tuple[list[Rewrit
         ):
             raise CtxError(f"{obstacle} is in the way of {path}; nothing was written; move it and try again")
     return needed, sorted(left_alone)
+
+
+def _ignored_afterwards(contents: Contents, rewrites: Sequence[Rewrite]) -> set[str]:
+    """A snapshot lacks what was ignored when it was taken, and that is no reason to delete it."""
+    rules = {path: wanted for path, _, wanted in rewrites if path.rpartition("/")[2] == _IGNORE_FILE}
+    going = [path for path, _, wanted in rewrites if wanted is None]
+    if not rules or not going:
+        return set()
+    files = {_IGNORE_FILE, *(f"{folder}/{_IGNORE_FILE}" for path in going for folder in parents(path))}
+    texts = {path: contents.read(rules[path] if path in rules else contents.on_disk(path)) for path in files}
+    return ignored_under(contents.repo, {path: text for path, text in texts.items() if text}, going)
 
 
 def _is_in_place(contents: Contents, rewrite: Rewrite) -> bool:

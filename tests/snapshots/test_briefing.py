@@ -59,7 +59,7 @@ def test_fifty_files_are_grouped_within_600_tokens(project):
     sections = dict(found.sections)
     assert list(sections) == ["keep_broken", "todo", "unmigrated", "changed", "notes"]
     assert sections["changed"][0] == "50 files; symbols: 50 renamed, 50 new signature"
-    assert sections["unmigrated"][0] == f"{len(found.sites)} sites in 51 files"
+    assert sections["unmigrated"][0] == f"{len(found.sites)} sites in 50 files"
     lines = [found.goal, *found.keep, *(line for lines in sections.values() for line in lines)]
     assert 300 < count_tokens("\n".join(lines)) < 600
 

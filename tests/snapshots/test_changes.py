@@ -116,6 +116,13 @@ def test_a_new_overload_leaves_the_old_one_unchanged(project):
     assert changed(project) == {"A.java::A.f()": "added"}
 
 
+def test_a_new_method_leaves_the_first_one_unchanged(project):
+    project.commit(LIBRARY)
+    project.ctx("snapshot", "--goal", "Grow")
+    append(project, "lib.py", "\n    def clear(self):\n        self.items = []\n")
+    assert changed(project) == {"lib.py::Stack.clear": "added"}
+
+
 def test_a_moved_file(shop):
     shop.git("mv", "shop/tax.py", "shop/税 table.py")
     assert changed(shop) == {f"shop/税 table.py::{name}": "moved" for name in ("RATE", "rate", "gross")}

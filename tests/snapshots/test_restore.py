@@ -125,6 +125,14 @@ def test_ignored_and_oversized_files_are_left_alone(shop):
     assert (shop.root / "dump.bin").exists()
 
 
+def test_files_that_a_restore_stops_ignoring_survive_its_undo(shop):
+    shop.write({".gitignore": "build/\n", "build/out.bin": "precious\n"})
+    later = work_tree(shop)
+    undone = restore(shop, restore(shop, "1")["undo"])
+    assert undone["left_alone"] == ["build/out.bin"]
+    assert work_tree(shop) == later
+
+
 def test_an_edit_that_git_is_told_to_overlook_is_saved_first(shop):
     append(shop, "README.md", "Ours.\n")
     early = save(shop)

@@ -172,6 +172,14 @@ TYPESCRIPT = (
               new Db('x', 1)
             }
         """,
+        "src/parse.ts": "export default function parse(text: string) { return text.split(',') }\n",
+        "src/barrel.ts": "export { fetchAll as grab } from './core' // STALE\n",
+        "src/aliases.ts": """
+            import read from './parse'
+            import { grab } from './barrel'
+            read('a') // STALE
+            grab('a') // STALE
+        """,
         "src/old.js": """
             import { pad } from './core'
             pad(1, 2) // STALE
@@ -189,6 +197,7 @@ TYPESCRIPT = (
               store(item: number, ...more: number[]) { return item }
             }
         """,
+        "src/parse.ts": None,
     },
 )
 
