@@ -5,7 +5,7 @@ Imports are made where they are needed: a command's time is mostly the time to s
 
 import os
 from collections.abc import Callable, Sequence
-from functools import cache
+from contextlib import closing
 from typing import TYPE_CHECKING, TypeVar
 
 from ctxgit.errors import CtxError
@@ -16,20 +16,22 @@ from ctxgit.index.view import View
 from ctxgit.model import full_id
 from ctxgit.results import (
     Excerpt,
-    FileHit,
     Graph,
     GraphEdge,
     GraphSymbol,
     IndexResult,
     Neighbours,
-    SearchResult,
     Skipped,
     Status,
-    SymbolHit,
 )
 
 if TYPE_CHECKING:
+    from ctxgit.check.facade import Constraints
+    from ctxgit.evaluation.score import Evaluation
+    from ctxgit.history.standing import History
     from ctxgit.prompt.request import Prompt
+    from ctxgit.retrieval.search import SearchResult
+    from ctxgit.snapshots.facade import Snapshots
 
 T = TypeVar("T")
 
@@ -55,7 +57,9 @@ class Workspace:
         return uninstall(self._repo) + ["Removed the index."] * sync.remove(self._repo)
 
     def index(self, *, rebuild: bool = False) -> IndexResult:
-        files, parsed, relinked, skipped = sync.refresh(self._repo, rebuild=rebuild)
+        from ctxgit.upkeep import bring_up_to_date
+
+        files, parsed, relinked, skipped = bring_up_to_date(self._repo, rebuild=rebuild)
         return IndexResult(files, parsed, relinked, list(map(Skipped._make, skipped)))
 
     def status(self) -> Status:
@@ -69,24 +73,39 @@ class Workspace:
             *(files, size, list(map(Skipped._make, skipped))),
         )
 
-    def search(self, query: str, count: int = 10) -> SearchResult:
-        from ctxgit.retrieval.query import parse_query
-        from ctxgit.retrieval.rank import LEADING_FILES, UnitMatch, rank
-
-        def hit(view: View, match: UnitMatch) -> SymbolHit:
-            path, unit = match.file.path, match.unit
-            symbol = view.symbols(path)[unit.symbol] if unit.symbol >= 0 else None
-            name, kind = (full_id(path, symbol.id), symbol.kind) if symbol else (path, "chunk")
-            return SymbolHit(name, path, unit.line, unit.end_line, kind, round(match.score, 3))
-
-        def read(view: View) -> SearchResult:
-            ranking = rank(view, parse_query(query), max(LEADING_FILES, count))
-            files = [FileHit(match.path, round(match.score, 3)) for match in ranking.files[:count]]
-            return SearchResult(files, [hit(view, match) for match in ranking.units[:count]])
+    def search(self, query: str, count: int = 10) -> "SearchResult":
+        from ctxgit.history.activity import Activity
 
         if not query.strip():
             raise CtxError("the query is empty; give some words to search for")
-        return self._read(read)
+        with closing(Activity(self._repo)) as activity:
+            from ctxgit.retrieval.search import search
+
+            return sync.read_fresh(
+                self._repo, lambda synced: search(synced.view, synced.settings, activity, query, count)
+            )
+
+    def evaluate(
+        self,
+        task_file: str | None = None,
+        *,
+        count: int | None = None,
+        budget: int | None = None,
+        compare: Sequence[str] = (),
+        judge: str | None = None,
+        with_baseline: bool = True,
+    ) -> "Evaluation":
+        """Without a task file, on the latest commits. `compare` names other settings files."""
+        from ctxgit.evaluation.score import evaluate
+        from ctxgit.evaluation.tasks import read_task_file, tasks_from_history
+        from ctxgit.evaluation.variants import read_variants
+
+        variants = read_variants(self._repo, self._folder, compare, budget)
+        if task_file:
+            tasks = read_task_file(os.path.join(self._folder, task_file))
+        else:
+            tasks = tasks_from_history(self._repo, next(iter(variants.values())), count or 50)
+        return evaluate(self._repo, tasks, variants, most=count, judge=judge, with_baseline=with_baseline)
 
     def show(self, target: str) -> Excerpt:
         """A symbol's source, or a file's outline; the whole file if it has no symbols."""
@@ -136,12 +155,36 @@ class Workspace:
 
         return self._read(read)
 
+    def history(self, path: str | None = None, count: int = 10, include_reverts: bool = False) -> "History":
+        from ctxgit.history.standing import standing_history
+        from ctxgit.retrieval.lookup import from_root
+
+        def read(synced: Synced) -> "History":
+            view, settings, _ = synced
+            within = from_root(view, self._folder, path) if path else "."
+            return standing_history(view, settings, None if within == "." else within, count, include_reverts)
+
+        return sync.read_fresh(self._repo, read)
+
+    @property
+    def constraints(self) -> "Constraints":
+        from ctxgit.check.facade import Constraints
+
+        return Constraints(self._repo, self._folder)
+
+    @property
+    def snapshots(self) -> "Snapshots":
+        from ctxgit.snapshots.facade import Snapshots
+
+        return Snapshots(self._repo, self._folder)
+
     def prompt(
         self,
         task: str = "",
         *,
         at: Sequence[tuple[str, int]] = (),
         files: Sequence[str] = (),
+        trace: str = "",
         diff: bool = False,
         since: str | None = None,
         budget: int | None = None,
@@ -152,23 +195,26 @@ class Workspace:
         explain: bool = False,
     ) -> "Prompt":
         """With nothing to start from, it starts from the uncommitted changes."""
-        from ctxgit.git.objects import read_log, start_log
-        from ctxgit.history.recent import RECENT_COMMITS
+        from ctxgit.history.activity import Activity
+        from ctxgit.history.recent import RecentHistory
 
-        log = start_log(self._repo, RECENT_COMMITS)
-        commits = cache(lambda: read_log(log))
+        # Git gets to work before the slower imports.
+        recent = RecentHistory(self._repo)
+        activity = Activity(self._repo) if task or trace else None
 
         from ctxgit.prompt.assemble import assemble
         from ctxgit.prompt.request import Request
         from ctxgit.retrieval.lookup import find_file
+        from ctxgit.retrieval.traces import without_colours
 
         def read(synced: Synced) -> "Prompt":
             view, settings, _ = synced
             request = Request(
                 task=task.strip(),
+                trace=without_colours(trace).strip(),
                 cursors=list(dict.fromkeys((find_file(view, self._folder, path), line) for path, line in at)),
                 files=list(dict.fromkeys(find_file(view, self._folder, path) for path in files)),
-                diff=diff or since is not None or not (task.strip() or at or files),
+                diff=diff or since is not None or not (task.strip() or trace or at or files),
                 since=since,
                 budget=settings.budget if budget is None else budget,
                 depth=depth,
@@ -177,9 +223,11 @@ class Workspace:
                 markup=markup,
                 explain=explain,
             )
-            return assemble(view, settings, request, commits)
+            return assemble(view, settings, request, activity, recent)
 
         try:
             return sync.read_fresh(self._repo, read)
         finally:
-            commits()  # leaves no git process behind
+            recent.close()
+            if activity:
+                activity.close()

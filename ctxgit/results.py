@@ -29,25 +29,6 @@ class Status(NamedTuple):
     skipped: list[Skipped]
 
 
-class FileHit(NamedTuple):
-    path: str
-    score: float
-
-
-class SymbolHit(NamedTuple):
-    id: str
-    path: str
-    line: int
-    end_line: int
-    kind: str
-    score: float
-
-
-class SearchResult(NamedTuple):
-    files: list[FileHit]
-    symbols: list[SymbolHit]
-
-
 class Excerpt(NamedTuple):
     id: str
     lines: list[tuple[int, str]]

@@ -20,6 +20,11 @@ COMMANDS = {
     "callers": ("browse", "list what calls a symbol"),
     "callees": ("browse", "list what a symbol calls"),
     "graph": ("browse", "export the symbols and edges"),
+    "history": ("history", "list the recent changes that still stand, and those reverted"),
+    "snapshot": ("snapshot", "save, show and rewind the state of a refactor"),
+    "lint": ("lint", "check the code against its @constraint blocks"),
+    "check": ("check", "check a model's answer, or the working diff"),
+    "eval": ("eval", "score retrieval on past commits, or on a task file"),
 }
 
 

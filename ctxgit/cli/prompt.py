@@ -6,7 +6,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from ctxgit.api import Workspace
 from ctxgit.cli.options import add_output, positive, text_argument
 from ctxgit.cli.output import print_json, write
-from ctxgit.errors import notice
+from ctxgit.errors import CtxError, notice
+from ctxgit.text.decode import decode
 
 
 def _place(text: str) -> tuple[str, int]:
@@ -25,6 +26,7 @@ def prompt_arguments(parser: ArgumentParser) -> None:
     add("--file", action="append", default=[], metavar="PATH", help="a whole file")
     add("--diff", action="store_true", help="the uncommitted changes")
     add("--since", metavar="REV", help="all changes since the merge base with REV")
+    add("--trace", metavar="FILE", help="a stack trace or a test log; - reads it from stdin")
     add("--budget", type=positive, metavar="N", help="the most tokens to print (default 8000)")
     add("--depth", type=positive, default=1, metavar="N", help="how many calls away to look (default 1)")
     add("--keep", action="append", default=[], metavar="TEXT", help="something that must not change")
@@ -34,11 +36,27 @@ def prompt_arguments(parser: ArgumentParser) -> None:
     add_output(parser)
 
 
+def _trace(source: str | None) -> str:
+    if source is None or source == "-":
+        return text_argument(["-"]) if source else ""
+    try:
+        with open(source, "rb") as file:
+            text = decode(file.read())
+    except OSError as error:
+        raise CtxError(
+            f"can't read {source}: {error.strerror}; --trace takes a file, or - for stdin"
+        ) from None
+    if not text or not text.strip():
+        raise CtxError(f"{source} holds no text; give --trace a stack trace or a test log")
+    return text
+
+
 def prompt(arguments: Namespace) -> None:
     result = Workspace().prompt(
         text_argument(arguments.task),
         at=arguments.at,
         files=arguments.file,
+        trace=_trace(arguments.trace),
         diff=arguments.diff,
         since=arguments.since,
         budget=arguments.budget,

@@ -49,28 +49,6 @@ def merge_base(repo: Repo, revision: str) -> str:
     return found
 
 
-def start_log(repo: Repo, count: int) -> Job:
-    return repo.start(
-        *("-c", "log.showRoot=false", "log", f"--max-count={count}", "--no-merges", *RAW_DIFF),
-        *("--no-show-signature", "--no-notes", "--no-color", "--encoding=UTF-8"),
-        *("--format=%x01%H%x00%P%x00%as%x00%s", "HEAD", "--"),
-    )
-
-
-def read_log(log: Job) -> list[Commit]:
-    """Newest first. A root, or the boundary of a shallow clone, has no changes."""
-    commits: list[Commit] = []
-    # Failure means no commit yet, or trees that a partial clone lacks: what came before it still holds.
-    fields = iter(split_z(log.output(check=False)))
-    for field in fields:
-        if field.startswith("\x01"):
-            parents, date, subject = next(fields), next(fields), next(fields)
-            commits.append(Commit(field[1:], parents.split(), date, subject, []))
-        else:
-            commits[-1].changes.append(file_change(field, next(fields)))
-    return commits
-
-
 def changes_between(repo: Repo, old: str, new: str) -> list[FileChange]:
     fields = iter(split_z(repo.git("diff-tree", "-r", *RAW_DIFF, old, new)))
     return [file_change(field, next(fields)) for field in fields]
@@ -86,10 +64,18 @@ def _file_blob(mode: str, blob: str) -> str | None:
 
 
 def uncommitted(repo: Repo) -> dict[str, str | None]:
-    """Each path that is edited, staged or untracked, with its blob in HEAD."""
+    return read_status(start_status(repo))
+
+
+def start_status(repo: Repo) -> Job:
     options = ("--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all")
+    return repo.start("status", *options)
+
+
+def read_status(status: Job) -> dict[str, str | None]:
+    """Each path that is edited, staged or untracked, with its blob in HEAD."""
     blobs: dict[str, str | None] = {}
-    for entry in split_z(repo.git("status", *options)):
+    for entry in split_z(status.output()):
         if entry.startswith("1 "):
             fields = entry.split(" ", 8)
             blobs[fields[8]] = _file_blob(fields[3], fields[6])

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from contextlib import suppress
 from typing import NamedTuple
 
 from ctxgit.errors import CtxError
@@ -44,6 +45,11 @@ class Job:
             cause = next((line for line in lines if line.startswith("fatal: ")), lines[-1])
             raise GitError(f"git {self._name} failed: {cause.removeprefix('fatal: ')}")
         return stdout
+
+    def close(self) -> None:
+        """Stop it, if its output isn't wanted after all."""
+        with suppress(BrokenPipeError), self._process:
+            self._process.kill()
 
 
 class Repo(NamedTuple):

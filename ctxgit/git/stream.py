@@ -28,7 +28,3 @@ class Stream(Job):
         with suppress(BrokenPipeError):  # the reader then finds the output at its end
             self._process.stdin.write(f"{line}\n".encode())
             self._process.stdin.flush()
-
-    def close(self) -> None:
-        with suppress(BrokenPipeError), self._process:
-            self._process.kill()

@@ -10,11 +10,13 @@ from array import array
 from contextlib import suppress
 from typing import NamedTuple
 
-from ctxgit.git.ancestry import Logged, latest_commits, read_commits, shallow_boundary, straight_line
+from ctxgit.git.ancestry import latest_ids, read_commits, shallow_boundary, straight_line
+from ctxgit.git.objects import Commit
 from ctxgit.git.repo import Repo
+from ctxgit.history import wording
 from ctxgit.index.facts import pack, unpack
-from ctxgit.index.store import version
-from ctxgit.text.terms import term_ids
+from ctxgit.index.store import checksum_of
+from ctxgit.text import terms
 
 ARCHIVED_COMMITS = 5000
 _SWEEPING = 30  # paths: such a commit's message says nothing about any one of them
@@ -22,8 +24,12 @@ _MESSAGE_LENGTH = 400
 _ARCHIVES_KEPT = 3
 _LONGEST_CHAIN = 50
 
-# (commit, the ids of its message's terms, its paths, the (commit, path) pairs that it undoes)
-_Record = tuple[str, bytes, tuple[str, ...], tuple[tuple[str, str], ...]]
+_ID_PREFIX = 7
+
+# (commit, the ids of its message's terms, its paths, a number for each path's old and new blob,
+#  the commits that it says it reverts)
+_Record = tuple[str, bytes, tuple[str, ...], bytes, tuple[str, ...]]
+_Stored = tuple[list[_Record], dict[int, set[str]]]  # with each record's paths that don't stand
 
 
 class Archive(NamedTuple):
@@ -34,47 +40,50 @@ class Archive(NamedTuple):
 
 
 def load_archive(repo: Repo, head: str) -> Archive:
-    records = _records(repo, head) if head else []
-    hidden: set[tuple[str, str]] = set()
-    for commit, _, _, undoes in records:
-        for target, path in undoes:
-            if (commit, path) not in hidden:  # else it is itself undone, and its target stands again
-                hidden.update({(commit, path), (target, path)})
-    affected = {commit for commit, _ in hidden}
-    return Archive(
-        [record[1] for record in records],
-        [
-            tuple(path for path in paths if (commit, path) not in hidden) if commit in affected else paths
-            for commit, _, paths, _ in records
-        ],
-    )
+    records, undone = _stored(repo, head) if head else ([], {})
+    paths = [record[2] for record in records]
+    for place, gone in undone.items():
+        paths[place] = tuple(path for path in paths[place] if path not in gone)
+    return Archive([record[1] for record in records], paths)
 
 
-def _records(repo: Repo, head: str) -> list[_Record]:
-    folder = os.path.join(repo.ctx_dir, "history")
-    suffix = f".{zlib.crc32(shallow_boundary(repo), version()):x}"
-    if (records := _read(folder, head + suffix)) is not None:
-        return records
+def keep_archive(repo: Repo, head: str, *, rebuild: bool) -> None:
+    folder, suffix = _place(repo)
+    for name in _newest_first(folder) if rebuild else ():
+        with suppress(OSError):
+            os.unlink(os.path.join(folder, name))
+    if head and not os.path.exists(os.path.join(folder, head + suffix)):
+        _stored(repo, head)
+
+
+def _place(repo: Repo) -> tuple[str, str]:
+    """The folder, and what follows the commit in the name of an archive that can be used."""
+    code = checksum_of([__file__, wording.__file__, terms.__file__])
+    return os.path.join(repo.ctx_dir, "history"), f".{zlib.crc32(shallow_boundary(repo), code):x}"
+
+
+def _stored(repo: Repo, head: str) -> _Stored:
+    folder, suffix = _place(repo)
+    if stored := _read(folder, head + suffix):
+        return stored
     names = _newest_first(folder)
     seed = next((name for name in names if name.endswith(suffix)), "")
-    earlier = _read(folder, seed) or []
+    earlier, _ = _read(folder, seed) or ([], {})
     chain = straight_line(repo, seed.removesuffix(suffix), head, _LONGEST_CHAIN) if earlier else None
-    if chain:
-        records = (_build(repo, chain) + earlier)[:ARCHIVED_COMMITS]
-    else:
-        ids = latest_commits(repo, head, ARCHIVED_COMMITS)
-        known = {record[0]: record for record in earlier}
-        known |= {record[0]: record for record in _build(repo, [c for c in ids if c not in known])}
-        records = [known[commit] for commit in ids]
+    ids = chain + [record[0] for record in earlier] if chain else latest_ids(repo, head, ARCHIVED_COMMITS)
+    known = {record[0]: record for record in earlier}
+    known |= {commit.id: _record(commit) for commit in read_commits(repo, [c for c in ids if c not in known])}
+    records = [known.get(commit) or (commit, b"", (), b"", ()) for commit in ids[:ARCHIVED_COMMITS]]
+    stored = records, _undone(records)
     with suppress(OSError):  # it is only a cache
         os.makedirs(folder, exist_ok=True)
         draft = os.path.join(folder, f"draft{os.getpid()}")
         with open(draft, "wb") as file:
-            file.write(pack(records, compress=False))
+            file.write(pack(stored, compress=False))
         os.replace(draft, os.path.join(folder, head + suffix))
         for name in [name for name in names if name != head + suffix][_ARCHIVES_KEPT - 1 :]:
             os.unlink(os.path.join(folder, name))
-    return records
+    return stored
 
 
 def _newest_first(folder: str) -> list[str]:
@@ -84,22 +93,43 @@ def _newest_first(folder: str) -> list[str]:
         return []
 
 
-def _read(folder: str, name: str) -> list[_Record] | None:
+def _read(folder: str, name: str) -> _Stored | None:
     try:
         with open(os.path.join(folder, name), "rb") as file:
-            records: list[_Record] = unpack(file.read())
+            stored: _Stored = unpack(file.read())
     except (OSError, zlib.error):
         return None
-    return records
+    return stored
 
 
-def _build(repo: Repo, ids: list[str]) -> list[_Record]:
-    logged = {commit.id: commit for commit in read_commits(repo, ids)} if ids else {}
-    return [_record(logged.get(commit) or Logged(commit, "", [])) for commit in ids]
+def _record(commit: Commit) -> _Record:
+    if not 0 < len(commit.changes) <= _SWEEPING:
+        return commit.id, b"", (), b"", ()
+    words = array("I", dict.fromkeys(terms.term_ids(f"{commit.subject}\n{commit.body}"[:_MESSAGE_LENGTH])))
+    blobs = [zlib.crc32(ascii((path, blob)).encode()) for path, *sides in commit.changes for blob in sides]
+    claim = wording.read_claim(commit)
+    targets = tuple(prefix[:_ID_PREFIX] for prefix in claim.ids) if claim and claim.announced else ()
+    paths = tuple(sys.intern(change.path) for change in commit.changes)
+    return commit.id, words.tobytes(), paths, array("I", blobs).tobytes(), targets
 
 
-def _record(commit: Logged) -> _Record:
-    if not 0 < len(commit.paths) <= _SWEEPING:
-        return commit.id, b"", (), ()
-    terms = array("I", dict.fromkeys(term_ids(commit.message[:_MESSAGE_LENGTH])))
-    return commit.id, terms.tobytes(), tuple(map(sys.intern, commit.paths)), ()
+def _undone(records: list[_Record]) -> dict[int, set[str]]:
+    """Pairs each revert with its target, by inverse blobs or by the id that it gives.
+
+    Reading the diffs, as `history` does, would take seconds here, and a vote can bear the odd mistake.
+    """
+    undone: dict[int, set[str]] = {}
+    undoers: dict[bytes | tuple[str, str], int] = {}  # by the inverse of their change, or by their claim
+    for place, (commit, _, paths, blobs, targets) in enumerate(records):
+        for index, path in enumerate(paths):
+            step = blobs[8 * index : 8 * index + 8]
+            undoer = undoers.pop(step, None)
+            undoer = undoers.pop((commit[:_ID_PREFIX], path), undoer)
+            if undoer is not None and path not in undone.get(undoer, ()):
+                undone.setdefault(place, set()).add(path)
+                undone.setdefault(undoer, set()).add(path)
+            else:  # only a change that stands can undo another
+                undoers[step[4:] + step[:4]] = place
+                for target in targets:
+                    undoers[target, path] = place
+    return undone

@@ -58,9 +58,9 @@ def _update(git_dir: str) -> str:
     """Returns what went wrong, or ""."""
     try:
         # Imported late: a worker that finds another at work leaves without paying for it.
-        from ctxgit.index.sync import refresh
+        from ctxgit.upkeep import bring_up_to_date
 
-        refresh(_find_worktree(git_dir))
+        bring_up_to_date(_find_worktree(git_dir))
     except CtxError as error:
         return str(error)
     except Exception as error:  # noqa: BLE001 - nobody is watching, so `status` must tell

@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 
@@ -75,11 +76,14 @@ def version() -> int:
         for folder, subfolders, names in os.walk(f"{package}/{layer}"):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             paths += [f"{folder}/{name}" for name in sorted(names) if name.endswith(".py")]
-    checksum = 0
+    return checksum_of(paths) >> 1 or 1
+
+
+def checksum_of(paths: Iterable[str], checksum: int = 0) -> int:
     for path in paths:
         with open(path, "rb") as file:
             checksum = zlib.crc32(file.read(), checksum)
-    return checksum >> 1 or 1
+    return checksum
 
 
 def connect(ctx_dir: str) -> sqlite3.Connection:

@@ -49,7 +49,12 @@ def refresh(repo: Repo, *, rebuild: bool = False) -> IndexReport:
 
 
 def read_fresh(
-    repo: Repo, read: Callable[[Synced], T], *, must_store: bool = False, rebuild: bool = False
+    repo: Repo,
+    read: Callable[[Synced], T],
+    *,
+    must_store: bool = False,
+    rebuild: bool = False,
+    settings: Settings | None = None,
 ) -> T:
     """Bring the view up to date, then `read` it. That runs again if a file or the index changes under it."""
     connect = store.connect
@@ -58,7 +63,7 @@ def read_fresh(
         identity = _identity(repo)
         try:
             with closing(connect(repo.ctx_dir)) as db:
-                return read(_sync(db, repo, must_store, rebuild))
+                return read(_sync(db, repo, settings, must_store, rebuild))
         except EditedMeanwhile as path:
             problem = f"{path} keeps changing while it is read; try again when it is still"
         except Exception as error:
@@ -101,9 +106,9 @@ class _Scan(NamedTuple):
     suspects: list[str]
 
 
-def _scan(db: sqlite3.Connection, repo: Repo) -> _Scan:
+def _scan(db: sqlite3.Connection, repo: Repo, settings: Settings | None = None) -> _Scan:
     listing = start_listing(repo)
-    settings = load_settings(repo.root)
+    settings = settings or load_settings(repo.root)
     view = View(db, repo)
     stamps = stamp_files(repo.root, listing, salt=short_hash(repr(settings.exclude)))
     rows = view.rows
@@ -113,17 +118,21 @@ def _scan(db: sqlite3.Connection, repo: Repo) -> _Scan:
     return _Scan(view, settings, stamps, sorted([*suspects, *rows.keys() - stamps.keys()]))
 
 
-def _sync(db: sqlite3.Connection, repo: Repo, must_store: bool, rebuild: bool) -> Synced:
+def _sync(
+    db: sqlite3.Connection, repo: Repo, settings: Settings | None, must_store: bool, rebuild: bool
+) -> Synced:
     db.execute("BEGIN")
     seen = db.execute("PRAGMA data_version").fetchone()
-    scan = _scan(db, repo)
+    scan = _scan(db, repo, settings)
     if scan.view.id and not scan.suspects and not must_store:
         return Synced(scan.view, scan.settings, Work())
     db.execute("COMMIT")
 
     store.begin_writing(db, from_scratch=rebuild)
     if rebuild or db.execute("PRAGMA data_version").fetchone() != seen:
-        scan = _scan(db, repo)  # another writer came first, and may have seen later edits than we did
+        scan = _scan(
+            db, repo, settings
+        )  # another writer came first, and may have seen later edits than we did
     work = Update(scan.view, scan.settings, scan.stamps).run(scan.suspects)
     prune(db, repo)
     db.execute("COMMIT")

@@ -124,6 +124,13 @@ class View(Tree):
     def uses_of(self, path: str) -> dict[str, Uses]:
         return self._uses_of(path)
 
+    def count_users(self, path: str) -> int:
+        return int(
+            self.db.execute("SELECT count(*) FROM links WHERE target = ?", (self.rows[path].id,)).fetchone()[
+                0
+            ]
+        )
+
     def _read_uses_of(self, path: str) -> dict[str, Uses]:
         return self._uses("SELECT file, uses FROM links WHERE target = ?", path)
 

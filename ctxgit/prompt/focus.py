@@ -1,20 +1,28 @@
 """The code that a request is about: at a cursor, in a named file, changed, or matching the task."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from ctxgit.errors import CtxError
-from ctxgit.history.working import ChangedFile
 from ctxgit.index.tree import Tree
 from ctxgit.index.units import CHUNK
 from ctxgit.model import TYPE_KINDS, Symbol, symbol_at
 from ctxgit.prompt import excerpts
 from ctxgit.prompt.excerpts import nearest_first, unique
 from ctxgit.prompt.pieces import FOCUS, Piece
-from ctxgit.retrieval.rank import FileMatch, Ranking, UnitMatch
+from ctxgit.retrieval.files import FileMatch
+from ctxgit.retrieval.rank import Ranking
+from ctxgit.retrieval.symbols import UnitMatch
+
+if TYPE_CHECKING:
+    from ctxgit.history.working import ChangedFile
 
 ASKED_FOR = 1.0  # the score of what the user pointed at
 _AROUND_CURSOR = 25  # lines each way, outside any definition
 _AROUND_EDIT = 30  # lines in all, of a long definition
+_FRAMES_IN_FOCUS = 6
+_WEAKEST_MATCH = 0.2  # in strength; anything fainter would be padding
+_LEADING_MATCHES = 3  # these get their neighbours and history too
 _WHOLE_MATCH = 80  # lines: a longer match first shows its telling part
 
 
@@ -31,6 +39,14 @@ def at_cursor(tree: Tree, path: str, line: int) -> Piece:
     head, code, rest = _definition(tree, path, symbol, [line])
     rows = unique([line], head, code)
     return Piece(path, symbol.id, FOCUS, ASKED_FOR, "holds the cursor", unique(rows, rest), 1, len(rows))
+
+
+def at_frames(tree: Tree, ranking: Ranking) -> Iterator[Piece]:
+    for path, symbol, line in ranking.frames[:_FRAMES_IN_FOCUS]:
+        line = line or (symbol.name_line if symbol else 0)
+        if 1 <= line <= len(tree.lines(path)):
+            piece = at_cursor(tree, path, line)
+            yield piece._replace(why="in the trace", enough=min(piece.enough, _WHOLE_MATCH // 2))
 
 
 def _definition(
@@ -57,7 +73,7 @@ def whole_file(tree: Tree, path: str, why: str, ranking: Ranking | None) -> Piec
     return Piece(path, "", FOCUS, ASKED_FOR, why, rows, 1, len(rows))
 
 
-def changed(tree: Tree, file: ChangedFile) -> Iterator[Piece]:
+def changed(tree: Tree, file: "ChangedFile") -> Iterator[Piece]:
     if not file.old:
         yield whole_file(tree, file.path, "new file", None)._replace(enough=_WHOLE_MATCH)
         return
@@ -71,20 +87,43 @@ def changed(tree: Tree, file: ChangedFile) -> Iterator[Piece]:
             yield Piece(file.path, symbol.id, FOCUS, ASKED_FOR, why, rows, len(head) + 1, enough)
 
 
-def matching(tree: Tree, match: UnitMatch, weights: Mapping[int, float], *, leading: bool) -> Piece:
+def matches(tree: Tree, ranking: Ranking) -> Iterator[Piece]:
+    strong = [match for match in ranking.units if match.strength >= _WEAKEST_MATCH]
+    # A file that only its path brought in has no matching unit to stand for it.
+    with_units = {match.file.path for match in strong}
+    by_path = [
+        (place, file)
+        for place, file in enumerate(ranking.files[:_LEADING_MATCHES])
+        if file.path not in with_units
+        and ("path named" in file.signals or (not place and "path" in file.signals))
+    ]
+    ordered: list[FileMatch | UnitMatch] = [*strong]
+    for place, file in by_path:
+        ordered.insert(place, file)
+    for place, match in enumerate(ordered):
+        leading = place < _LEADING_MATCHES
+        if isinstance(match, FileMatch):
+            piece = whole_file(tree, match.path, f"named by the task: {_signals(match.signals)}", None)
+            yield piece._replace(score=match.score, enough=_WHOLE_MATCH // 2, linked=leading)
+        else:
+            yield _matching(tree, match, ranking.term_weights, leading=leading)
+
+
+def _matching(tree: Tree, match: UnitMatch, weights: Mapping[int, float], *, leading: bool) -> Piece:
     path, unit = match.file.path, match.unit
     lines, symbols = tree.lines(path), tree.symbols(path)
     symbol = None if unit.symbol == CHUNK else symbols[unit.symbol]
     head = excerpts.signature(symbols, symbol) if symbol else []
     own = excerpts.own_lines(symbols, symbol) if symbol else range(unit.line, unit.end_line + 1)
     own = excerpts.trimmed(lines, own)
-    anchors = excerpts.telling_lines(lines, own, weights)
+    anchors = unique(match.lines, excerpts.telling_lines(lines, own, weights))
     prose = excerpts.long_doc_tail(lines, symbol, anchors[:1]) if symbol else set()
     code = unique(head, nearest_first([n for n in own if n not in prose], anchors))
     rows = unique(code, own)
+    why = f"matches the task: {_signals(match.signals)}; its file: {_signals(match.file.signals)}"
     whole = _WHOLE_MATCH if leading else _WHOLE_MATCH // 2
     return Piece(
-        *(path, symbol.id if symbol else "", FOCUS, match.score, explain(match.file), rows),
+        *(path, symbol.id if symbol else "", FOCUS, match.score, why, rows),
         least=min(len(code), len(head) + 5),
         enough=len(code) if len(code) <= whole else whole * 2 // 3,
         optional=len(rows) - len(code),
@@ -92,5 +131,5 @@ def matching(tree: Tree, match: UnitMatch, weights: Mapping[int, float], *, lead
     )
 
 
-def explain(file: FileMatch) -> str:
-    return "matches the task: " + ", ".join(f"{name} {value:.2f}" for name, value in file.signals.items())
+def _signals(signals: Mapping[str, float]) -> str:
+    return ", ".join(f"{name} {value:.2f}" for name, value in signals.items() if abs(value) >= 0.005)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ctxgit.index.tree import Tree
-from ctxgit.prompt.pieces import Block, Piece, block_of
+from ctxgit.prompt.pieces import ALWAYS, PASSAGE, Block, Piece, block_of
 from ctxgit.text.escape import visible
 from ctxgit.text.tokens import count_each, count_tokens
 
@@ -14,7 +14,7 @@ _COSTLY_ROW = 80  # tokens: such a row is stepped over where it doesn't fit
 _MISSES_BEFORE_FULL = 4
 _ROWS_COUNTED_AT_ONCE = 100
 
-_Key = tuple[str, str | None]  # a path, and for a patch its commit
+_Key = tuple[str, str | None]  # a path, and for a patch its commit or for prose its role
 
 
 class Taken(NamedTuple):
@@ -25,7 +25,7 @@ class Taken(NamedTuple):
 
 def _key(piece: Piece) -> _Key:
     if piece.patch is None:
-        return piece.path, None
+        return piece.path, piece.role if piece.role in (ALWAYS, PASSAGE) else None
     return piece.path, piece.patch.commit.id if piece.patch.commit else ""
 
 

@@ -1,12 +1,14 @@
 """The things that a prompt is packed from."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ctxgit.history.patches import Patch
 from ctxgit.index.tree import Tree
 
 FOCUS, CALLER, CALLEE, TYPE, DIFF = "focus", "caller", "callee", "type", "diff"
+ALWAYS, PASSAGE = "always", "passage"  # prose: a convention that leads every prompt, and any other
 
 _LONGEST_ROW = 500
 
@@ -59,6 +61,10 @@ def _shortened(row: str) -> str:
 def patch_piece(patch: Patch, why: str) -> Piece:
     size = sum(map(len, patch.hunks))
     return Piece(patch.path, "", DIFF, 0.0, why, range(1, size + 1), min(len(patch.hunks[0]), 12), 40, patch)
+
+
+def in_turn(supplies: Iterable[Iterator[Piece]]) -> Iterator[Piece]:
+    return (piece for turn in zip_longest(*supplies) for piece in turn if piece)
 
 
 def ranges(numbers: Iterable[int]) -> list[tuple[int, int]]:

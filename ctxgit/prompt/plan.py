@@ -3,84 +3,107 @@
 Each kind of material first gets a share, so that none crowds out the rest. What remains goes round again.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, nullcontext
+from itertools import chain, islice, tee
 
 from ctxgit.config import Settings
-from ctxgit.git.objects import Commit
-from ctxgit.history.patches import Patch
-from ctxgit.history.recent import recent_patches
-from ctxgit.history.working import WorkingChanges, working_changes
-from ctxgit.index.roles import SOURCE, VENDORED, role_of
+from ctxgit.constraints.briefing import Rulebook
+from ctxgit.constraints.records import Passage, ShownRule
+from ctxgit.history.activity import Activity
+from ctxgit.history.recent import RecentHistory, TakenBack
 from ctxgit.index.view import View
 from ctxgit.prompt import focus, related
+from ctxgit.prompt.changes import NO_CHANGES, changed_pieces
 from ctxgit.prompt.packer import Packer
-from ctxgit.prompt.pieces import CALLER, FOCUS, Piece, patch_piece
+from ctxgit.prompt.pieces import ALWAYS, CALLER, FOCUS, PASSAGE, Piece, in_turn, patch_piece
 from ctxgit.prompt.request import Request
-from ctxgit.retrieval.query import parse_query
-from ctxgit.retrieval.rank import LEADING_FILES, FileMatch, Ranking, UnitMatch, rank
-from ctxgit.text.diff import group_hunks, hunk_rows
+from ctxgit.retrieval.rank import LEADING_FILES, Ranking, rank
+from ctxgit.snapshots.briefing import Briefing
 
-_WEAKEST_MATCH = 0.25  # of the best one's strength; anything fainter would be padding
-_TOKENS_PER_FILE = 200  # a larger budget looks into more files
-_LEADING_MATCHES = 3  # these get their neighbours and history too
-_CALLERS_OF_MATCH, _CALLERS_OF_BODY, _CALLERS_AT_CURSOR = 3, 5, 20
-_FILE_OPENING = 40  # lines
+_TOKENS_PER_FILE = 500  # a larger budget looks into more files
+_CALLERS_OF_MATCH, _CALLERS_AT_CURSOR = 3, 20
 _OMITTED_AHEAD = 10
 
 
 class Plan:
-    def __init__(self, view: View, settings: Settings, request: Request) -> None:
+    def __init__(
+        self,
+        view: View,
+        settings: Settings,
+        request: Request,
+        refactor: Briefing | None,
+        activity: Activity | None,
+    ) -> None:
         self._view = view
+        self._settings = settings
         self._request = request
-        leading = max(LEADING_FILES, request.budget // _TOKENS_PER_FILE)
-        self._ranking = rank(view, parse_query(request.task), leading) if request.task else None
-        self._changes = working_changes(view, settings, request.since) if request.diff else None
-        self.no_match = self._ranking is not None and not self._ranking.files
-        self.no_changes = self._changes is not None and not self._changes.files
-        self.wanted: list[Piece] = []  # all that was considered, the most wanted first
-
-    def pack(self, packer: Packer, commits: Callable[[], Sequence[Commit]]) -> None:
-        view, request = self._view, self._request
-        pointed = [focus.at_cursor(view, path, line) for path, line in request.cursors]
-        files = [focus.whole_file(view, path, "named file", self._ranking) for path in request.files]
-        edited, patches, call_sites = (
-            _from_changes(view, self._changes) if self._changes else ([], [], iter(()))
+        self._rulebook = Rulebook(view, settings)
+        self._ranking = ranking = _rank(view, settings, request, refactor, activity)
+        self._changes = changed_pieces(view, settings, request.since) if request.diff else NO_CHANGES
+        self._pointed = [
+            *(focus.at_cursor(view, path, line) for path, line in request.cursors),
+            *(focus.whole_file(view, path, "named file", ranking) for path in request.files),
+            *(focus.at_frames(view, ranking) if ranking and request.trace else ()),
+        ]
+        self._anchors = self._pointed + self._changes.edited
+        self._unmigrated = related.at_lines(view, refactor.sites if refactor else [], "not yet migrated")
+        self._matches, ahead = tee(focus.matches(view, ranking) if ranking else ())
+        # The rules of these are shown even if their code is not.
+        self._essential = self._anchors or list(islice(ahead, 1))
+        self.no_match = bool(request.task) and not (ranking and ranking.files)
+        self.no_frames = bool(request.trace) and not (ranking and ranking.frames)
+        self.no_changes = (
+            request.diff and not refactor and not (self._changes.edited or self._changes.patches)
         )
-        anchors = pointed + files + edited
+        self.wanted: list[Piece] = []  # all that was considered, the most wanted first
+        self.taken_back: list[TakenBack] = []
 
-        packer.fill(pointed + files, extent="least")
+    def rules(self, packer: Packer) -> list[tuple[str, ShownRule]]:
+        """Those that cover the code in focus, each with a path that it covers."""
+        lines: dict[str, set[int]] = {}
+        for piece in self._essential:
+            lines.setdefault(piece.path, set()).update(piece.rows[: piece.least])
+        for piece, rows, _ in packer.taken:
+            if piece.role == FOCUS:
+                lines.setdefault(piece.path, set()).update(rows)
+        return [
+            (path, rule) for path, numbers in lines.items() for rule in self._rulebook.covering(path, numbers)
+        ]
+
+    def pack(self, packer: Packer, recent: RecentHistory) -> None:
+        pointed, anchors, matches = self._pointed, self._anchors, self._matches
+        edited, patches, call_sites = self._changes
+        call_sites = chain(self._unmigrated, call_sites)
+        always, bearing = self._rulebook.conventions(self._ranking.term_weights if self._ranking else {})
+
+        packer.fill(pointed, extent="least")
+        prose = packer.fill(_passages(always, ALWAYS, "marked always"), 0.25)
         packer.fill(patches, 0.3)
         packer.fill(edited, 0.15, extent="least")
-        for piece in pointed + files:
-            packer.fill([piece], (0.3 if edited else 0.7) / len(pointed + files))
+        for piece in pointed:
+            packer.fill([piece], (0.3 if edited else 0.7) / len(pointed))
         sites = packer.fill(call_sites, 0.3)
         packer.fill(edited, 0.25)
-        neighbours = self._neighbours(packer, anchors, _CALLERS_AT_CURSOR, 0.2 if request.task else 0.3)
+        neighbours = self._neighbours(packer, anchors, _CALLERS_AT_CURSOR, 0.2 if self._ranking else 0.3)
 
-        matches = _matches(view, self._ranking) if self._ranking else iter(())
-        first_matches = packer.fill(matches, 0.2 if anchors else 0.72)
-        leaders = anchors or [piece for piece in first_matches if packer.shown(piece)][:_LEADING_MATCHES]
-        nearby = [] if anchors else self._neighbours(packer, leaders, _CALLERS_OF_MATCH, 0.12)
-        history = packer.fill(self._history(packer, leaders, commits()), 0.1)
+        first_matches = packer.fill(matches, 0.2 if anchors else 0.7)
+        sources = [rule.passage for _, rule in self.rules(packer) if rule.passage]
+        prose += packer.fill(_passages(sources, PASSAGE, "the source of a rule"), 0.15)
+        prose += packer.fill(_passages(bearing, PASSAGE, "a convention that bears on the task"), 0.05)
+        leaders = anchors or [piece for piece in first_matches if piece.linked and packer.shown(piece)]
+        nearby = [] if anchors else self._neighbours(packer, leaders, _CALLERS_OF_MATCH, 0.07)
+        history = packer.fill(self._history(packer, leaders, recent), 0.1 if anchors else 0.06)
 
         sites += packer.fill(call_sites)
-        packer.fill(chain(anchors, patches, sites, neighbours), extent="all")
-        packer.fill(first_matches[:1], 0.15, extent="all")
+        packer.fill(chain(anchors, patches, sites, prose, neighbours), extent="all")
         packer.fill(first_matches)
         later_matches = packer.fill(matches)
         packer.fill(chain(first_matches, later_matches, nearby), extent="all")
+        packer.fill(history)
         self.wanted = [
-            *anchors,
-            *patches,
-            *sites,
-            *islice(call_sites, _OMITTED_AHEAD),
-            *neighbours,
-            *first_matches,
-            *later_matches,
-            *islice(matches, _OMITTED_AHEAD // 2),
-            *nearby,
-            *history,
+            *(*anchors, *patches, *sites, *islice(call_sites, _OMITTED_AHEAD), *prose, *neighbours),
+            *(*first_matches, *later_matches, *islice(matches, _OMITTED_AHEAD // 2), *nearby),
         ]
 
     def _neighbours(self, packer: Packer, pieces: Sequence[Piece], callers: int, share: float) -> list[Piece]:
@@ -93,11 +116,15 @@ class Plan:
                 symbol = view.symbol(piece.path, piece.symbol)
                 if piece.role != CALLER:
                     whole = range(symbol.line, symbol.end_line + 1) if symbol else ()
-                    lines = packer.shown(piece) if piece.role == FOCUS else whole
-                    supplies.append(related.used_by(view, piece.path, lines))
-                if symbol and (piece.role == CALLER or (piece.role == FOCUS and not self._is_edited(piece))):
+                    supplies.append(
+                        related.used_by(
+                            view, piece.path, packer.shown(piece) if piece.role == FOCUS else whole
+                        )
+                    )
+                # An edit brings its own call sites, as many as it calls for.
+                if symbol and piece.role in (CALLER, FOCUS) and piece not in self._changes.edited:
                     supplies.append(related.users(view, (piece.path, piece.symbol), callers))
-            ring = packer.fill(_in_turn(supplies), share / depth)
+            ring = packer.fill(in_turn(supplies), share / depth)
             found += ring
             pieces = [
                 piece for piece in ring if (piece.path, piece.symbol) not in seen and packer.shown(piece)
@@ -107,65 +134,29 @@ class Plan:
                 break
         return found
 
-    def _is_edited(self, piece: Piece) -> bool:
-        return any(
-            changed.symbol.id == piece.symbol
-            for file in (self._changes.files if self._changes else ())
-            if file.path == piece.path
-            for changed in file.symbols
-        )
-
-    def _history(self, packer: Packer, leaders: Sequence[Piece], commits: Sequence[Commit]) -> list[Piece]:
-        if self._request.since is not None:  # the patches already hold those commits' changes
-            return []
-        lines: dict[str, set[str]] = {}
+    def _history(self, packer: Packer, leaders: Sequence[Piece], recent: RecentHistory) -> list[Piece]:
+        lines: dict[str, set[int]] = {}
         for piece in leaders:
-            source = self._view.lines(piece.path)
-            lines.setdefault(piece.path, set()).update(source[n - 1].strip() for n in packer.shown(piece))
-        patches = recent_patches(self._view.repo, commits, lines)
+            lines.setdefault(piece.path, set()).update(packer.shown(piece))
+        patches, self.taken_back = recent.for_focus(self._view, self._settings, lines)
+        if self._request.since is not None:  # its own patches hold the recent commits' changes
+            return []
         return [patch_piece(patch, "recent change to the code in focus") for patch in patches]
 
 
-def _in_turn(supplies: Iterable[Iterator[Piece]]) -> Iterator[Piece]:
-    return (piece for turn in zip_longest(*supplies) for piece in turn if piece)
+def _rank(
+    view: View, settings: Settings, request: Request, refactor: Briefing | None, activity: Activity | None
+) -> Ranking | None:
+    words = "\n".join(filter(None, [request.task, refactor.query if refactor else "", request.trace]))
+    if not words.strip():
+        return None
+    leading = max(LEADING_FILES, LEADING_FILES // 2 + request.budget // _TOKENS_PER_FILE)
+    with nullcontext(activity) if activity else closing(Activity(view.repo)) as activity:
+        in_progress = [*activity.uncommitted, *(refactor.paths if refactor else ())]
+        return rank(view, settings, words, activity.archive, in_progress, leading)
 
 
-def _matches(view: View, ranking: Ranking) -> Iterator[Piece]:
-    # A file that only its path brought in has no matching unit to stand for it.
-    with_units = {match.file.path for match in ranking.units}
-    by_path = [file for file in ranking.files[:_LEADING_MATCHES] if file.path not in with_units]
-    strong = [match for match in ranking.units if match.strength >= _WEAKEST_MATCH]
-    matches: list[FileMatch | UnitMatch] = [*by_path, *strong]
-    for place, match in enumerate(sorted(matches, key=lambda match: -match.score)):
-        leading = place < _LEADING_MATCHES
-        if isinstance(match, FileMatch):
-            piece = focus.whole_file(view, match.path, focus.explain(match), None)
-            yield piece._replace(score=match.score, enough=_FILE_OPENING, linked=leading)
-        else:
-            yield focus.matching(view, match, ranking.term_weights, leading=leading)
-
-
-def _from_changes(view: View, changes: WorkingChanges) -> tuple[list[Piece], list[Piece], Iterator[Piece]]:
-    """The changed code, its patches and its call sites."""
-    files = sorted(
-        changes.files, key=lambda file: (role_of(file.path) == VENDORED, role_of(file.path) != SOURCE)
-    )
-    edited = [piece for file in files if file.new for piece in focus.changed(view, file)]
-    patches = [
-        patch_piece(
-            Patch(path, None, [hunk_rows(path, old, new, hunk) for hunk in group_hunks(edits)]), "changed"
-        )
-        for path, old, new, edits, _ in files
-        if old
-    ]
-    must_follow, may_notice = [], []
-    for file in files:
-        for symbol, change, _ in file.symbols:
-            node = (file.path, symbol.id)
-            if change in ("removed", "signature"):
-                must_follow.append(
-                    related.users(view, node, None, changes.before if change == "removed" else None)
-                )
-            elif change != "layout":
-                may_notice.append(related.users(view, node, _CALLERS_OF_BODY))
-    return edited, patches, chain(_in_turn(must_follow), _in_turn(may_notice))
+def _passages(passages: Iterable[Passage], role: str, why: str) -> Iterator[Piece]:
+    for path, line, end_line, _ in dict.fromkeys(passages):
+        rows = range(line, end_line + 1)
+        yield Piece(path, "", role, related.RELATED, why, rows, min(len(rows), 3), len(rows))

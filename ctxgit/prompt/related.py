@@ -51,9 +51,18 @@ def users(view: View, node: Node, limit: int | None, graph: Tree | None = None) 
     """Call sites and implementations. `graph` is where to ask, if the symbol is no longer in the view."""
     graph = graph or view
     why = f"uses {full_id(*node)}"
-    return islice(
-        (piece for edges in _uses_by_user(view, graph, node) if (piece := _site(view, edges, why))), limit
+    sites = (
+        _site(view, edges[0].path, lines, why)
+        for edges in _uses_by_user(view, graph, node)
+        if (lines := [edge.line for edge in edges if edge.line])
     )
+    return islice(sites, limit)
+
+
+def at_lines(view: View, places: Iterable[tuple[str, int]], why: str) -> Iterator[Piece]:
+    for path, line in places:
+        if view.exists(path) and line <= len(view.lines(path)):
+            yield _site(view, path, [line], why)
 
 
 def _uses_by_user(view: View, graph: Tree, node: Node) -> Iterator[list[Edge]]:
@@ -81,14 +90,10 @@ def _in_view(view: View, graph: Tree, edge: Edge) -> Edge:
     return edge._replace(line=min(same, key=lambda n: abs(n - edge.line), default=0))
 
 
-def _site(view: View, edges: Iterable[Edge], why: str) -> Piece | None:
-    edges = [edge for edge in edges if edge.line]
-    if not edges:
-        return None
-    path = edges[0].path
+def _site(view: View, path: str, numbers: list[int], why: str) -> Piece:
     lines, symbols = view.lines(path), view.symbols(path)
-    user = view.symbol(path, edges[0].source) or symbol_at(symbols, edges[0].line)
-    sites = [excerpts.statement(lines, edge.line) for edge in edges]
+    user = symbol_at(symbols, numbers[0])
+    sites = [excerpts.statement(lines, number) for number in numbers]
     head = excerpts.signature(symbols, user) if user else []
     first = unique(sites[0], [user.name_line] if user else [])
     enough = unique(first, *sites[:_SITES_PER_CALLER], head)

@@ -6,7 +6,7 @@ from typing import Any
 
 from minijinja import Environment
 
-from ctxgit.prompt.pieces import FOCUS, Block, Piece, ranges
+from ctxgit.prompt.pieces import ALWAYS, DIFF, FOCUS, PASSAGE, Block, Piece, ranges
 from ctxgit.resources import read_resource
 from ctxgit.text import escape
 from ctxgit.text.secrets import mask_text
@@ -39,18 +39,19 @@ def render(markup: str, **context: Any) -> str:
 
 def describe_block(block: Block, rows: dict[int, str], pieces: Sequence[Piece]) -> dict[str, Any]:
     """A block as the templates see it."""
-    kind = "focus" if any(piece.role == FOCUS for piece in pieces) else "related"
+    roles = {piece.role for piece in pieces}
+    kind = next((role for role in (FOCUS, DIFF, ALWAYS, PASSAGE) if role in roles), "related")
     text = f"\n{GAP}\n".join(
         "\n".join(rows[n] for n in range(first, last + 1)) for first, last in ranges(rows)
     )
-    if max(rows) < block.size and (block.patch or kind == "focus"):
+    if max(rows) < block.size and kind in (FOCUS, DIFF):
         text += f"\n{GAP}"
     commit = block.patch.commit if block.patch else None
     return {
-        "kind": "diff" if block.patch else kind,
+        "kind": kind,
         "path": escape.visible(block.path),
         "text": text,
-        "roles": sorted({piece.role for piece in pieces}),
+        "roles": sorted(roles),
         "why": escape.visible("; ".join(dict.fromkeys(piece.why for piece in pieces))),
         "commit": commit
         and {

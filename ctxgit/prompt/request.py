@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ctxgit.config import Settings
+
 
 class Request(NamedTuple):
     """Its paths are indexed files, from the repository's root."""
 
-    task: str
-    cursors: Sequence[tuple[str, int]]
-    files: Sequence[str]
-    diff: bool
-    since: str | None
-    budget: int
-    depth: int
-    keep: Sequence[str]
-    avoid: Sequence[str]
-    markup: str  # xml or markdown
-    explain: bool
+    task: str = ""
+    trace: str = ""
+    cursors: Sequence[tuple[str, int]] = ()
+    files: Sequence[str] = ()
+    diff: bool = False
+    since: str | None = None
+    budget: int = Settings().budget
+    depth: int = 1
+    keep: Sequence[str] = ()
+    avoid: Sequence[str] = ()
+    markup: str = "xml"  # or markdown
+    explain: bool = False
 
 
 class Item(NamedTuple):

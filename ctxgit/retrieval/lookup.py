@@ -25,7 +25,7 @@ class Located(NamedTuple):
         return full_id(self.path, self.symbol.id)
 
 
-def _from_root(view: View, folder: str, argument: str) -> str:
+def from_root(view: View, folder: str, argument: str) -> str:
     parent, name = os.path.split(os.path.abspath(os.path.join(folder, argument)))
     path = os.path.relpath(os.path.join(os.path.realpath(parent), name), view.repo.root).replace(os.sep, "/")
     # Paths in our own output are from the root, and get pasted back from any folder.
@@ -35,13 +35,13 @@ def _from_root(view: View, folder: str, argument: str) -> str:
 def find_target(view: View, folder: str, argument: str) -> tuple[str, Symbol | None]:
     """A file, or else a symbol."""
     looks_like_path = "::" not in argument and ("/" in argument or language_name(argument) != PLAIN_TEXT)
-    if looks_like_path or _from_root(view, folder, argument) in view.rows:
+    if looks_like_path or from_root(view, folder, argument) in view.rows:
         return find_file(view, folder, argument), None
     return find_symbol(view, folder, argument)
 
 
 def find_file(view: View, folder: str, argument: str) -> str:
-    path = _from_root(view, folder, argument)
+    path = from_root(view, folder, argument)
     if view.exists(path):
         return path
     if path == ".." or path.startswith("../"):

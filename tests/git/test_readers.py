@@ -4,7 +4,7 @@ import git
 import pygit2
 import pytest
 
-from ctxgit.git import objects
+from ctxgit.git import log, objects
 from ctxgit.git.repo import find_repo
 from ctxgit.git.worktree import stamp_files, start_listing
 
@@ -44,7 +44,7 @@ def test_listing_and_uncommitted_changes(repo):
 
 
 def test_log_and_blobs(repo):
-    ours = objects.read_log(objects.start_log(repo, 10))
+    ours = list(log.walk_recent(repo, 10))
     theirs = list(git.Repo(repo.root).iter_commits())
     assert [(c.id, c.parents, c.subject) for c in ours] == [
         (c.hexsha, [parent.hexsha for parent in c.parents], c.summary) for c in theirs

@@ -1,0 +1,1 @@
+"""Scoring retrieval by replaying tasks whose answers are known."""
