@@ -19,6 +19,16 @@ _SEARCH, _DIVIDER, _REPLACE = (
     re.compile(mark) for mark in (r"<{5,} ?SEARCH", r"={5,}\s*$", r">{5,} ?REPLACE")
 )
 _NOT_CODE = ("console", "text", "txt", "output", "log", "plaintext", "shell", "bash", "sh", "mermaid")
+_NOT_FILES = (
+    "console.log",
+    "Math.log",
+    "process.env",
+    "res.json",
+    "response.json",
+    "Node.js",
+    "Vue.js",
+    "Next.js",
+)
 _LINES_OF_CAPTION = 3
 
 
@@ -86,15 +96,10 @@ def _named(text: str, exists: Callable[[str], bool], *, alone: bool) -> str | No
         )
         is_plain = "/" in name or found in quoted or alone
         if exists(name) or (
-            _NAME.fullmatch(name) and has_known_ending(name) and is_plain and not _is_member(name)
+            _NAME.fullmatch(name) and has_known_ending(name) and is_plain and name not in _NOT_FILES
         ):
             return name
     return None
-
-
-def _is_member(name: str) -> bool:
-    """`console.log` and `res.json` end as files do."""
-    return "/" not in name and name.endswith((".log", ".json", ".env", ".patch", ".diff", ".conf"))
 
 
 def _replacements(

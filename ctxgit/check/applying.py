@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from ctxgit.check.answer import Snippet, read_answer
 from ctxgit.check.diffs import FilePatch
-from ctxgit.check.merging import dedented, definitions, is_elision, joined, merged
+from ctxgit.check.elisions import elided
+from ctxgit.check.merging import definitions, joined, merged, without_gaps
 from ctxgit.check.patching import NoPlace, patched, reversed_hunks
 from ctxgit.config import Settings
 from ctxgit.constraints.findings import Violation, remark
@@ -132,9 +133,9 @@ class Application:
         stand_in = f"(block at line {snippet.line}){extension_of_tag(snippet.tag)}"
         if named and is_program(stand_in) and comment_style(named) != comment_style(stand_in):
             named = named if is_program(named) and not language_name(stand_in) else None  # a passing mention
-        path = named or self._defining_file(stand_in, snippet.lines)
+        lines = without_gaps(snippet.lines, elided(snippet.lines, ()))
+        path = named or self._defining_file(stand_in, lines)
         if path is None and is_program(stand_in):
-            lines = dedented([line for line in snippet.lines if not is_elision(stand_in, line)])
             self.after[stand_in] = definitions(stand_in, lines)[0]
             self.loose.add(stand_in)
             self.notes.append(
@@ -156,7 +157,7 @@ class Application:
         """The one file that has most of what the block defines."""
         view = self._view
         votes: dict[str, int] = {}
-        for name in {symbol.name for symbol in definitions(stand_in, dedented(lines))[1].symbols}:
+        for name in {symbol.name for symbol in definitions(stand_in, lines)[1].symbols}:
             for posting in view.postings(term_id(name.lower(), DEFINES)):
                 path = view.path_of[posting >> COUNT_BITS]
                 is_akin = language_name(path).partition(".")[0] == language_name(stand_in).partition(".")[0]

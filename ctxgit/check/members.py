@@ -20,6 +20,7 @@ class Holder(NamedTuple):
 
     path: str
     id: str
+    foreign: tuple[str, ...] = ()  # the full names of its well-known bases from outside the project
 
 
 class Members:
@@ -96,14 +97,28 @@ class Members:
         found = [self._resolver.evaluate(value.path, chain) for chain in chains]
         bases = [values[0] for values in found if values and values[0].kind == CLASS]
         head = "\n".join(self._tree.lines(value.path)[symbol.name_line - 1 : symbol.head_end])
-        # A base may be written in the body too, where the head doesn't show it.
-        foreign = [
-            c for c, values in zip(chains, found, strict=True) if not values or values[0].kind != CLASS
-        ]
-        unlisted = any(chain[-1] not in implicit.head_words for chain in foreign)
-        if unlisted or bases_written(implicit, head, symbol.name) > len(bases):
+        own = {
+            chain[-1] for chain, values in zip(chains, found, strict=True) if values and values[0] in bases
+        }
+        # Facts lack the bases that nothing in the file binds, and the head those embedded in the body.
+        names = bases_written(implicit, head, symbol.name)
+        written = {name.rpartition(".")[2]: name for name in names}
+        if len(written) < len(names):  # ours.Base and theirs.Base
             return [], None
-        return [holder], bases
+        written = {chain[-1]: chain[-1] for chain in chains if chain[-1] not in implicit.head_words} | written
+        foreign = tuple(
+            self._full_name(value.path, name) for last, name in written.items() if last not in own
+        )
+        if any(implicit.inherited(name) is None for name in foreign):
+            return [], None
+        return [holder._replace(foreign=foreign)], bases
+
+    def _full_name(self, path: str, dotted: str) -> str:
+        first, *rest = dotted.split(".")
+        chains = self._tree.binding(path, first)
+        if chains is None:
+            return dotted
+        return ".".join([*chains[0][1:], *rest]) if chains and chains[0][0] == MODULE else "?"
 
     def _of_variable(self, variable: Value) -> tuple[list[Holder], list[Value] | None]:
         holder = Holder(variable.path, variable.name)
@@ -125,7 +140,7 @@ class Members:
 
     def source(self, holder: Holder) -> str:
         lines = self._tree.lines(holder.path)
-        symbol = self._tree.symbol(*holder) if holder.id else None
+        symbol = self._tree.symbol(holder.path, holder.id) if holder.id else None
         return "\n".join(lines[symbol.line - 1 : symbol.end_line] if symbol else lines)
 
     def shows(self, holder: Holder, sign: str) -> bool:
@@ -134,7 +149,7 @@ class Members:
 
     def names(self, holders: Sequence[Holder]) -> set[str]:
         names = set()
-        for path, owner in holders:
+        for path, owner, _ in holders:
             for key in self._tree.bindings(path):
                 parent, _, name = key.rpartition(" ")[2].partition("/")[0].rpartition(".")
                 if parent == owner and name.isidentifier():
@@ -142,8 +157,8 @@ class Members:
         return names
 
     def subtypes(self, holder: Holder) -> list[Holder] | None:
-        found = [holder]
-        for path, type_id in found:
+        found = [Holder(holder.path, holder.id)]
+        for path, type_id, _ in found:
             for edge in self._tree.edges_to(path, {type_id}):
                 if (
                     edge.kind in ("inherit", "implement")

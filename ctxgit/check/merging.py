@@ -1,19 +1,14 @@
 """Putting a code block into its file. It may be the whole file, some definitions, or a few lines."""
 
-import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 
+from ctxgit.check.elisions import elided, filled
 from ctxgit.languages import language_name, load_language
 from ctxgit.languages.parsing import syntax_errors
 from ctxgit.model import TYPE_KINDS, Symbol, Syntax
 
-_ELISION = re.compile(
-    r"(?i)\s*(?:(?://|#|/\*|<!--|\{/\*)\s*(?:\.\.\.|…|.*(?:\.\.\.|…)\W*$|"
-    r"\(?(?:the )?(?:rest of|existing|remaining|other \w+ (?:unchanged|remain)|unchanged)"
-    r"|.*(?:省略|不变))|…\s*$)"
-)
 _TELLING_LINE = 8  # characters: a brace or `else:` ties a fragment to no place
 
 
@@ -25,9 +20,9 @@ def joined(lines: Sequence[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def is_elision(path: str, line: str) -> bool:
-    """Whether it stands for code that is left out. In some languages `...` is itself code."""
-    return bool(_ELISION.match(line)) or (line.strip() == "..." and bool(syntax_errors(path, "...\n")))
+def without_gaps(lines: Sequence[str], gaps: Collection[int]) -> list[str]:
+    """Unindented, and with blank lines for the gaps."""
+    return dedented(["" if index in gaps else line for index, line in enumerate(lines)])
 
 
 def dedented(lines: Sequence[str]) -> list[str]:
@@ -49,16 +44,16 @@ def definitions(path: str, lines: Sequence[str]) -> tuple[list[str], Syntax, int
 
 
 def merged(path: str, old: list[str], snippet: Sequence[str], *, may_be_whole: bool) -> list[str]:
-    known = set(map(str.strip, old))
-    elided = {line for line in snippet if line.strip() not in known and is_elision(path, line)}
-    lines = dedented([line for line in snippet if line not in elided])
+    gaps = elided(snippet, old)
     was = read_syntax(path, old)
-    lines, now, parent = definitions(path, lines)
-    if may_be_whole and not elided and parent < 0 and _is_whole(was, now, old, lines):
+    lines, now, parent = definitions(path, without_gaps(snippet, gaps))
+    if may_be_whole and not gaps and parent < 0 and _is_whole(was, now, old, lines):
         return list(snippet)
     if not now.symbols:
-        return _with_fragment(old, lines)
-    merger = _Merger(old, was, lines, now)
+        return _with_fragment(old, [line for index, line in enumerate(lines) if index not in gaps])
+    margin = min(len(_indent(line)) for i, line in enumerate(snippet) if line.strip() and i not in gaps)
+    depths = {index + (parent == 0): len(_indent(snippet[index])) - margin for index in gaps}
+    merger = _Merger(old, was, lines, now, depths)
     merger.place(parent, None)
     if parent < 0:
         merger.place_the_rest()
@@ -107,7 +102,11 @@ def _with_fragment(old: list[str], lines: list[str]) -> list[str]:
 class _Merger:
     """Each definition replaces its namesake. A type that is given in part gets the members that it gives."""
 
-    def __init__(self, old: list[str], was: Syntax, new: list[str], now: Syntax) -> None:
+    def __init__(
+        self, old: list[str], was: Syntax, new: list[str], now: Syntax, gaps: dict[int, int]
+    ) -> None:
+        """`gaps` has the indentation of each line, by index, that left code out."""
+        self._gaps = gaps
         self._old, self._was, self._new, self._now = old, was, new, now
         self._edits: list[tuple[int, int, list[str]]] = []
         self._replaced: set[str] = set()
@@ -129,9 +128,15 @@ class _Merger:
                 above = joined(self._old[namesake.first_line - 1 : namesake.line - 1]).lower()
                 keeps = "@constraint" in above and "@constraint" not in joined(text).lower()
                 first = namesake.line if keeps or symbol.first_line == symbol.line else namesake.first_line
-                self._edits.append(
-                    (first - 1, namesake.end_line, _indented(text, self._old[namesake.line - 1]))
-                )
+                self._edits.append((first - 1, namesake.end_line, self._with_gaps_filled(symbol, namesake)))
+
+    def _with_gaps_filled(self, symbol: Symbol, namesake: Symbol) -> list[str]:
+        end, depth = symbol.end_line, len(_indent(self._new[symbol.line - 1]))
+        while self._gaps.get(end, 0) > depth:  # where indentation ends a body, a last gap is outside it
+            end += 1
+        text = _indented(self._new[symbol.first_line - 1 : end], self._old[namesake.line - 1])
+        gaps = {index - symbol.first_line + 1 for index in self._gaps if symbol.line <= index < end}
+        return filled(text, gaps, self._old[namesake.line - 1 : namesake.end_line]) if gaps else text
 
     def _namesake(self, symbol: Symbol, owner: Symbol | None) -> Symbol | None:
         symbols = self._was.symbols
@@ -142,7 +147,15 @@ class _Merger:
             members = [each for each in free if each.parent >= 0 and symbols[each.parent].kind in TYPE_KINDS]
             free = [each for each in free if each.parent < 0] or members
         own_id = symbol.id.removeprefix("_.")
-        found = next((each for each in free if f".{each.id}".endswith(f".{own_id}")), None)
+        free.sort(key=lambda each: each.signature_hash != symbol.signature_hash)
+        found = next(
+            (
+                each
+                for each in free
+                if each.signature_hash == symbol.signature_hash or f".{each.id}".endswith(f".{own_id}")
+            ),
+            None,
+        )
         if found is None and len(free) == 1 and ("." not in own_id or symbol.parent >= 0):
             found = free[0]
         if found:

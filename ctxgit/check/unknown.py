@@ -99,7 +99,7 @@ class Finder:
 
     def _named_elsewhere(self, holders: Sequence[Holder]) -> set[str]:
         """Methods may be declared apart from their type, in other files of its folder."""
-        path, owner = holders[0]
+        path, owner, _ = holders[0]
         folder = path.rpartition("/")[0]
         beside = [other for other in self._tree.paths if owner and other.rpartition("/")[0] == folder]
         symbols = (symbol for other in beside for symbol in self._tree.symbols(other))
@@ -113,6 +113,8 @@ class Finder:
         quoted = re.compile(rf"""["']{word}["']""")
         homes = {holder.path for holder in holders}
         if any(may_be_generated(implicit, name, self._code(home)) for home in homes):
+            return True
+        if any(name in (implicit.inherited(base) or ()) for holder in holders for base in holder.foreign):
             return True
         if implicit.static:
             return False
@@ -129,15 +131,21 @@ class Finder:
             for c in mentions
         ):
             return True
-        declared = rf"(?m)(?:^\s*|[{{,;]\s*|(?:function|var|let|const|readonly) ){word}\s*[?<:,(]"
+        declared = rf"""(?:function|var|let|const) {word}|(?<!\.){word}\??\s*(?:[:<,'"]|\([^()]*\)\s*[:{{])"""
         if any(re.search(implicit.extended, code) and re.search(declared, code) for code in mentions):
             return True
         if owners[0].kind == FREE:
-            return self._is_global(path, name, files)
+            return self._has_injected_names(implicit, path) or self._is_global(path, name, files)
         # A cast or a type test may have given the receiver more than its declared type has.
         if re.search(rf"[{{,;]\s*{word}\??\s*(?::|\([^()]*\)\s*:)", self._code(path)):
             return True
         return any(self._in_a_relative(owner, name, files) for owner in owners if owner.kind != MODULE)
+
+    def _has_injected_names(self, implicit: Implicit, path: str) -> bool:
+        manifest, tool = implicit.injected_by
+        folders = path.split("/")[:-1]
+        around = ("/".join([*folders[:depth], manifest]) for depth in range(len(folders) + 1))
+        return any(re.search(tool, self._code(each)) for each in around if self._tree.exists(each))
 
     def _is_global(self, path: str, name: str, files: Sequence[str]) -> bool:
         """A name that other files also call without binding it comes from the environment."""
@@ -153,7 +161,7 @@ class Finder:
                 return False
             heirs = self._members.subtypes(holder)
             if heirs is None or any(
-                self._members.evaluate(p, (CLASS, heir, INSTANCE, name)) for p, heir in heirs
+                self._members.evaluate(p, (CLASS, heir, INSTANCE, name)) for p, heir, _ in heirs
             ):
                 return True
         return False

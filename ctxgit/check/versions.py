@@ -9,8 +9,9 @@ from ctxgit.errors import CtxError
 from ctxgit.git.objects import read_blobs
 from ctxgit.git.staged import Staging
 from ctxgit.git.worktree import Unreadable, read_file
+from ctxgit.index.facts import content_key
 from ctxgit.index.overlay import Overlay
-from ctxgit.index.view import EXCLUDED, View
+from ctxgit.index.view import EXCLUDED, View, find_facts
 
 Contents = Mapping[str, bytes | None]  # None for a file that isn't there
 
@@ -51,8 +52,15 @@ def version_with(view: View, on_disk: Settings, contents: Contents, *, lenient: 
             if path not in files and settings.excludes(path) != (row.skipped == EXCLUDED):
                 files[path] = from_disk(path)
     files = {path: None if settings.excludes(path) else data for path, data in files.items()}
-    present = {path: data for path, data in files.items() if data is not None or view.exists(path)}
-    return Version(Overlay.of_contents(view, present), settings)
+    different = {path: data for path, data in files.items() if _differs(view, path, data)}
+    return Version(Overlay.of_contents(view, different), settings)
+
+
+def _differs(view: View, path: str, data: bytes | None) -> bool:
+    """Most staged files are as they are on disk, where they are linked already."""
+    if data is None or not view.exists(path):
+        return view.exists(path) or data is not None
+    return find_facts(view.db, content_key(path, data)) != (view.rows[path].facts, None)
 
 
 def baseline_in(view: View, contents: Contents) -> bytes | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from ctxgit.constraints.catalog import is_importer
@@ -60,7 +61,7 @@ class Imports:
             return [each for each in self._resolved(path) if not (allow_types and each.type_only)]
 
         def direct(path: str) -> list[Chain]:
-            hits = [each for each in dependencies(path) if is_banned(each.target)]
+            hits = self._one_each(path, [each for each in dependencies(path) if is_banned(each.target)])
             named = {each.line for each in hits if not each.reexported}
             chains = [[Hop(path, each.line, each.target)] for each in hits if not each.reexported]
             chains += [self._reexport(path, each) for each in hits if each.line not in named]
@@ -102,6 +103,14 @@ class Imports:
             for hop in steps(path) if onward else ():
                 if hop.imports in onward and (hop.line, hop.imports) not in taken:
                     yield [hop, *onward[hop.imports]]
+
+    def _one_each(self, path: str, hits: list[Dependency]) -> list[Dependency]:
+        """An import of a package leads to all its files, but is one violation."""
+        kept: list[Dependency] = []
+        for line, group in groupby(hits, lambda each: each.line):
+            written = sum(each.line == line for each in self._written(path))
+            kept += sorted(group, key=lambda each: each.reexported)[: written or 1]
+        return kept
 
     def _reexport(self, path: str, dependency: Dependency) -> Chain:
         """The shortest way from the file that the import names to the one that defines what it takes."""

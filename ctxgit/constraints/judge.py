@@ -27,7 +27,7 @@ class Judge:
         """`ignores` stands in for the exceptions that some files have."""
         self._tree = tree
         self._imports = Imports(tree)
-        self._code = lru_cache(1)(lambda path: Code(path, tree.lines(path)))
+        self._code = lru_cache(1)(lambda path: Code(path, tree.lines(path), tree.symbols(path)))
         self._ignores = cache(lambda path: (ignores or {}).get(path, tree.facts(path).marks().ignores))
         self.used_ignores: set[tuple[str, Ignore]] = set()
         self.runaways: dict[tuple[Rule, str], Violation] = {}  # by rule and pattern

@@ -1,7 +1,7 @@
 """`forbid` and `require`: patterns over one file's code."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 from ctxgit.config import SETTINGS_FILES
 from ctxgit.constraints.baseline import BASELINE_FILE
 from ctxgit.constraints.catalog import in_scope
-from ctxgit.constraints.patterns import SECONDS_PER_FILE, compiled
+from ctxgit.constraints.patterns import SECONDS_PER_FILE, compiled, needed_word
 from ctxgit.constraints.rules import Rule
 from ctxgit.languages.comments import find_comments, rough_comments, without
 from ctxgit.languages.styles import has_known_ending, is_program, is_prose
+from ctxgit.model import Symbol
 
 if TYPE_CHECKING:
     import regex
@@ -44,14 +45,24 @@ def reads(rule: Rule, key: str, path: str) -> bool:
 class Code:
     """A file's text, searched as if its comments were spaces."""
 
-    def __init__(self, path: str, lines: list[str]) -> None:
+    def __init__(self, path: str, lines: list[str], symbols: Sequence[Symbol]) -> None:
+        self._symbols = symbols
         self._path = path
         self._lines = lines
         self.text = "\n".join(lines) + "\n"
 
     @cached_property
+    def _undocumented(self) -> str:
+        """Without the lines that the index already knows to be within comments."""
+        starts = self._starts
+        docs = sorted(
+            {symbol.doc for symbol in self._symbols if symbol.doc and symbol.doc[1] - symbol.doc[0] > 1}
+        )
+        return without(self.text, [(starts[first], starts[last - 1]) for first, last in docs])
+
+    @cached_property
     def _rough(self) -> str:
-        return without(self.text, rough_comments(self._path, self.text))
+        return without(self._undocumented, rough_comments(self._path, self.text))
 
     @cached_property
     def _exact(self) -> str:
@@ -71,13 +82,16 @@ class Code:
         return line, offset - self._starts[line - 1] + 1
 
     def matches(self, pattern: str, lines: range | None) -> "Iterator[regex.Match[str]]":
+        word = needed_word(pattern)
+        if word not in self.text or word not in self._undocumented:
+            return
         find = compiled(pattern)
         start, end = 0, len(self.text)
         if lines is not None:
             start, end = (self._starts[max(0, line - 1)] for line in (lines.start, lines.stop))
         try:
             # Parsing is the dear part, and most files match neither with their comments nor without.
-            if find.search(self.text, start, end, timeout=SECONDS_PER_FILE) or find.search(
+            if find.search(self._undocumented, start, end, timeout=SECONDS_PER_FILE) or find.search(
                 self._rough, start, end, timeout=SECONDS_PER_FILE
             ):
                 found = list(find.finditer(self._exact, start, end, timeout=SECONDS_PER_FILE))

@@ -1,6 +1,8 @@
 """Users' regular expressions, which may be wrong or may run away."""
 
 import re
+import warnings
+from contextlib import suppress
 from functools import cache
 from math import prod
 from typing import TYPE_CHECKING
@@ -28,6 +30,29 @@ def compiled(pattern: str) -> "regex.Pattern[str]":
         return regex.compile(pattern, regex.MULTILINE)
     except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
         raise BadPattern(str(error)) from None
+
+
+@cache
+def needed_word(pattern: str) -> str:
+    """Letters that every match must hold; empty where the pattern isn't plain enough to tell."""
+    if re.search(r"\\[xuUNpPgLQ\d]|(?<!\\)\{|\[\^?\]|\[:|\(\?[^:=!<]|\(\*", pattern):
+        return ""
+    plain = re.sub(r"\\.|\[(?:\\.|[^]\\])*\]", " ", pattern, flags=re.DOTALL)
+    while (outer := re.sub(r"\([^()]*\)", " ", plain)) != plain:
+        plain = outer
+    words: list[str] = (
+        [] if "|" in plain or "{" in plain else re.findall(r"\w+", re.sub(r".[?*]", " ", plain))
+    )
+    return max(words, key=len, default="")
+
+
+def validate(pattern: str) -> None:
+    """The library is slow to import, and takes every plain pattern that the standard one does."""
+    if needed_word(pattern):
+        with suppress(re.error, Warning, RecursionError), warnings.catch_warnings(action="error"):
+            re.compile(pattern)
+            return
+    compiled(pattern)
 
 
 def template(pattern: str, fix: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ctxgit.constraints.globs import split_list
-from ctxgit.constraints.patterns import BadPattern, compiled, template
+from ctxgit.constraints.patterns import BadPattern, template, validate
 from ctxgit.errors import did_you_mean
 from ctxgit.languages.blocks import KEYS, KINDS, Block, Entry, split_id
 
@@ -144,7 +144,7 @@ def _entry_problem(entry: Entry) -> str | None:
 
 def _pattern_problem(key: str, pattern: str) -> str | None:
     try:
-        compiled(pattern)
+        validate(pattern)
     except BadPattern as error:
         return f"{key} is not a valid regular expression ({error}); put \\ before a literal ( [ . * + ?"
     return None

@@ -7,7 +7,8 @@ to be called unknown.
 import builtins
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from ctxgit.languages import language_name
@@ -26,6 +27,8 @@ class Implicit(NamedTuple):
     ambient: str  # a call to a bare name like this may be to a global that we don't list
     made_by_tool: str = r"(?!)"  # in a file: accessors are generated from its fields
     extended: str = r"(?!)"  # in a file: it may add members to other files' types
+    injected_by: tuple[str, str] = ("", "")  # a manifest, and in it a tool that makes names global
+    inherited: Callable[[str], Container[str] | None] = lambda base: None  # the members of a well-known base
     static: bool = False  # a receiver has just the members of its declared type
 
 
@@ -33,22 +36,30 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_PLAIN_BASES = (object, type, Exception, OSError, tuple, dict, list, set, str, int)
+def _standard_members(base: str) -> Container[str] | None:
+    module, _, name = base.rpartition(".")
+    if (module or "builtins") not in _PLAIN_MODULES:
+        return None
+    found = getattr(import_module(module or "builtins"), name, None)
+    return dir(found) if isinstance(found, type) and not hasattr(found, "__getattr__") else None
+
+
+_PLAIN_MODULES = ("builtins", "abc", "ast", "collections", "collections.abc", "threading", "unittest")
 _PYTHON = Implicit(
     globals=_words(
         "_ exit quit help copyright reveal_type unicode long xrange basestring raw_input unichr cmp"
     )
     | _words("execfile file reload WindowsError display get_ipython anext aiter")
     | frozenset(dir(builtins)),
-    members=_words("_replace _asdict _make register add_note")
-    | frozenset(name for base in _PLAIN_BASES for name in dir(base) if name.startswith("__"))
-    | frozenset(dir(Exception)),
+    members=_words("_replace _asdict _make register count index") | frozenset(dir(type)),
     head_words=_words("class object abc.ABC ABC metaclass ABCMeta abc.ABCMeta Generic typing.Generic")
-    | _words("Protocol typing.Protocol Exception ValueError RuntimeError TypeError KeyError"),
-    open_type=r"def __getattr(?:ibute)?__|setattr\(\s*(?:self|cls)\s*,\s*(?![\s'\"])"
-    r"|__dict__(?:\.update|\[| =)",
-    open_module=r"(?m)^(?:def )?__getattr__|\bglobals\(\)|sys\.modules\[__name__\]|^\s*exec\(",
+    | _words("Protocol typing.Protocol NamedTuple typing.NamedTuple"),
+    open_type=r"def __getattr(?:ibute)?__|(?<!def )\bsetattr\(\s*(?:self|cls)\s*,\s*(?![\s'\"])"
+    r"|\bself\.__dict__(?:\.update| =|\[[^]]*\] *=[^=])",
+    open_module=r"(?m)^(?:def )?__getattr__|sys\.modules\[__name__\]|^exec\("
+    r"|\bglobals\(\)(?:\.update|\.setdefault|\[[^]]*\] *=[^=])|(?:=|\bexec\(.*) *globals\(\)",
     ambient=r"__\w+__",
+    inherited=_standard_members,
 )
 _SCRIPT = Implicit(
     globals=_words(
@@ -65,16 +76,22 @@ _SCRIPT = Implicit(
     ),
     members=_words(
         """constructor toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable
-        call apply bind prototype"""
+        call apply bind prototype captureStackTrace"""
     ),
     head_words=_words("export default declare abstract class interface type extends implements const Error"),
     open_type=r"new Proxy\(|Object\.(?:assign|defineProperty|defineProperties)\(\s*this\b"
     r"|\bthis\[[^]]*\]\s*=[^=]"
-    r"|(?m:^\s*(?:readonly )?\[\w+(?:\s*:| in ))|\}\s*[&|]",
+    r"|(?m:(?:^|[{;])\s*(?:readonly )?\[\w+(?:\s*:| in ))|\}\s*[&|]",
     open_module=r"\bexports\[|Object\.(?:assign|defineProperty)\(\s*(?:module\.)?exports"
     r"|module\.exports\s*=\s*[^\s{]|export\s*=",
-    ambient=r"[A-Z_$].*|(?:use|define|on)[A-Z].*",
-    extended=r"declare (?:module|global)\b|\.prototype\b",
+    ambient=r"[A-Z_$].*",
+    injected_by=("package.json", r'"(?:nuxt|nitro|nitropack|wxt|[\w@/-]*auto-imports?)"'),
+    extended=r"declare (?:module|global)\b|\(\s*\w+\.prototype,",
+)
+_JUNIT = _words(
+    """assertEquals assertNotEquals assertArrayEquals assertTrue assertFalse assertNull assertNotNull
+    assertSame assertNotSame assertThat assertThrows fail failSame failNotSame failNotEquals format getName
+    setName setUp tearDown runBare runTest countTestCases createResult"""
 )
 _JAVA = Implicit(
     globals=frozenset(),
@@ -91,6 +108,7 @@ _JAVA = Implicit(
     open_module=r"(?!)",
     ambient=r"[A-Z].*",
     made_by_tool=r"\blombok\.",
+    inherited={"junit.framework.TestCase": _JUNIT, "org.junit.Assert": _JUNIT}.get,
     static=True,
 )
 _GO = Implicit(
@@ -118,22 +136,28 @@ def implicit_in(path: str) -> Implicit | None:
     return _BY_MODULE.get(language_name(path).partition(".")[0])
 
 
-def bases_written(implicit: Implicit, head: str, name: str) -> int:
-    """How many types a head names besides its own, whether or not they are the project's."""
+def bases_written(implicit: Implicit, head: str, name: str) -> list[str]:
+    """The types that a head names besides its own, whether or not they are the project's."""
     head = head.partition(name if name not in ("class", "type") else f" {name}")[2].partition("{")[0]
     head = re.sub(r"(?s)\bpermits\b.*|#.*?\n|//.*?\n", " ", f"{head}\n")
     while _NESTED.search(head):
         head = _NESTED.sub(" ", head)
+    head = head.partition(":")[0]
     if "record" in implicit.head_words:
         head = re.sub(r"(?s)\(.*\)", " ", head)
-    return sum(word not in implicit.head_words for word in re.findall(r"[^\W\d][\w.]*", head))
+    return [word for word in re.findall(r"[^\W\d][\w.]*", head) if word not in implicit.head_words]
 
 
 def may_be_generated(implicit: Implicit, name: str, source: str) -> bool:
     if not re.search(implicit.made_by_tool, source):
         return False
-    field = _ACCESSOR.fullmatch(name)
-    return name in _BUILDERS or name.endswith("Builder") or bool(field and field[1].lower() in source.lower())
+    if field := _ACCESSOR.fullmatch(name):
+        return re.search(rf"(?i)\b(?:is)?{field[1]}\b", source) is not None
+    return (
+        name in _BUILDERS
+        or name.endswith("Builder")
+        or re.search(rf"\b{re.escape(name)}\s*[;=]", source) is not None
+    )
 
 
 def _nodes(root: "Node") -> Iterator["Node"]:

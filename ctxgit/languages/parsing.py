@@ -10,6 +10,8 @@ from ctxgit.languages.styles import PAGE, comment_style
 if TYPE_CHECKING:
     import tree_sitter
 
+_NEWER_PYTHON = ("invalid syntax", "expected '('", "f-string", "unterminated", "multiple exception types")
+
 
 def grammar_of(path: str) -> "tree_sitter.Language | None":
     # A page holds several languages, and no one grammar reads all of it.
@@ -37,7 +39,12 @@ def parse(path: str, text: str) -> "tree_sitter.Node | None":
 
 def syntax_errors(path: str, text: str) -> list[int]:
     """The lines at which the file doesn't parse."""
-    root = parse(path, text)
+    lines = _error_lines(parse(path, text))
+    exact = _EXACT_PARSERS.get(path.rpartition(".")[2].lower())
+    return exact(text, lines) if exact else lines
+
+
+def _error_lines(root: "tree_sitter.Node | None") -> list[int]:
     lines = set()
     pending = [root] if root and root.has_error else []
     while pending:
@@ -46,8 +53,7 @@ def syntax_errors(path: str, text: str) -> list[int]:
         pending += broken
         if not broken:
             lines.add(node.start_point[0] + 1)
-    exact = _EXACT_PARSERS.get(path.rpartition(".")[2].lower())
-    return exact(text, sorted(lines)) if exact else sorted(lines)
+    return sorted(lines)
 
 
 def _python_errors(text: str, by_grammar: list[int]) -> list[int]:
@@ -59,10 +65,10 @@ def _python_errors(text: str, by_grammar: list[int]) -> list[int]:
             ast.parse(text)
     except SyntaxError as error:
         # The grammar overlooks some errors, and this interpreter may be older than the project's.
-        line = error.lineno or 1
-        may_be_newer = error.msg.startswith(("invalid syntax", "expected '('", "f-string", "unterminated"))
-        may_be_newer |= error.msg.startswith("multiple exception types") or "f'" in (error.text or "")
-        return [line] if by_grammar or not (may_be_newer or 'f"' in (error.text or "")) else []
+        may_be_newer = error.msg.startswith(_NEWER_PYTHON) or any(
+            f"f{q}" in (error.text or "") for q in "'\""
+        )
+        return [error.lineno or 1] if by_grammar or not may_be_newer else []
     except (RecursionError, MemoryError):
         return by_grammar
     return []
@@ -94,4 +100,20 @@ def _json_errors(text: str, by_grammar: list[int]) -> list[int]:
     return []
 
 
-_EXACT_PARSERS = {"py": _python_errors, "pyi": _python_errors, "toml": _toml_errors, "json": _json_errors}
+def _vue_errors(text: str, by_grammar: list[int]) -> list[int]:
+    import tree_sitter
+
+    from ctxgit.languages.vue import scripts
+
+    code, language = scripts(text)
+    assert language.grammar
+    return _error_lines(tree_sitter.Parser(_load(language.grammar)).parse(code.encode()).root_node)
+
+
+_EXACT_PARSERS = {
+    "py": _python_errors,
+    "pyi": _python_errors,
+    "toml": _toml_errors,
+    "json": _json_errors,
+    "vue": _vue_errors,
+}
