@@ -14,19 +14,65 @@ VARIABLE = "variable"
 NAME = "name"  # takes a key of the same file's bindings
 MODULE = "module"  # takes a module as an import spells it
 FREE = "free"  # takes the enclosing class's id, or ""; the first step is a name with no local binding
+BUILT_IN = "built in"  # takes the name of a type in the language's library
+LINK = "link"  # takes a function of languages/frameworks; the first step nests its arguments
+TEXT = "text"  # takes a string's own text
+NOTHING = "nothing"  # takes "", before a step that nests all there is to say (see languages/nesting.py)
+UNTYPED = "untyped"  # takes "": a value of which nothing is stated, so that its methods can only be guessed
 
 # Any other step is a member's name. Where methods overload it is `name/ARITY`, which falls back on the
 # variadic `name/`; `name/ARITY/TYPES` falls back on both, and `name/?` is every overload.
+# TYPES may be a nested step, which then chooses among the overloads.
 CALL = "()"
 INSTANCE = "<instance>"
 SUPER = "<super>"
 MANY = "<many>"  # from an instance to a collection of them
 ELEMENT = "<element>"  # and back
+EACH = "<each>"  # what a loop takes, where that differs from ELEMENT: a mapping's keys
+ENTERED = "<entered>"  # what a `with` takes: also what a generator yields, if it is used so
 LIKE = "<like>"  # something else with the same members
+
+
+def parameter_key(index: int) -> str:
+    """The step from a function, or a function's type, to what it takes."""
+    return f"<parameter {index}>"
+
+
+def item_key(index: int) -> str:
+    """The step from a tuple to one of its parts."""
+    return f"<item {index}>"
+
+
+# Kinds of value that aren't roots. The first four have their parts as arguments, as MANY has.
+MAPPING = "<mapping>"
+TUPLE = "<tuple>"
+RECORD = "<record>"  # a type with no name: each field's name as TEXT, then its value
+CALLABLE = "<callable>"  # a function that is no symbol: its result, then its parameters
+PARAMETER = "<type parameter>"  # named `ID/INDEX`, with its bound as the argument
+FOREIGN = "<foreign>"  # from outside the project. Its path is LIBRARY and the type that it came from.
+
+LIBRARY = "\0"  # begins a path that is no file of the project's
+
+
+class Meaning(NamedTuple):
+    """What a chain stands for. `kind` is a root, one of the above, or INSTANCE or SUPER of a class."""
+
+    kind: str
+    path: str  # for a module, its language
+    name: str
+    # Of a class, its type arguments. Of its function or variable, one group: the class with those.
+    arguments: tuple[tuple["Meaning", ...], ...] = ()
+
+    @property
+    def is_own(self) -> bool:
+        return self.path[:1] != LIBRARY
+
+
+Meanings = tuple[Meaning, ...]
 
 # What a file's names stand for. This is all that another file's resolution can read, and it holds
 # no positions, so an edit that leaves it equal can't change another file's edges.
-# Keys: `name` at the top level, `ID.name` for a member, and the three kinds below.
+# Keys: `name` at the top level, `ID.name` for a member, and the kinds below.
 Bindings = dict[str, tuple[Chain, ...]]
 
 WILDCARD = "*"  # the modules or classes whose members are all in scope
@@ -36,12 +82,22 @@ def bases_key(class_id: str) -> str:
     return f"{class_id}.<bases>"
 
 
+def generic_bases_key(class_id: str) -> str:
+    """The same bases with their type arguments, if any has some."""
+    return f"{class_id}.<generic bases>"
+
+
 def value_key(symbol_id: str) -> str:
     """What a function returns, or what a variable holds."""
     return f"{symbol_id}.<value>"
 
 
-TYPE_KINDS = frozenset({"class", "interface", "enum", "struct", "type"})
+def parameters_key(function_id: str) -> str:
+    """A chain for each parameter, in order; the empty one where its type isn't known."""
+    return f"{function_id}.<parameters>"
+
+
+TYPE_KINDS = frozenset({"class", "interface", "enum", "struct", "type", "table"})
 
 
 class Symbol(NamedTuple):

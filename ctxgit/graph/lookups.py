@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from ctxgit.model import Chain, Project
+from ctxgit.languages import language_name, load_language
+from ctxgit.model import LIBRARY, Chain, Project
 
 Lookup = tuple[str, str]  # (topic, name)
 T = TypeVar("T")
@@ -58,6 +59,8 @@ class Recorder:
         return self._project.has_folder(path)
 
     def binding(self, path: str, key: str) -> tuple[Chain, ...] | None:
+        if path[:1] == LIBRARY:
+            return load_language(language_name(path)).modules.library_bindings().get(key)
         self.asked.add((path, key))
         return self._project.binding(path, key)
 
@@ -72,7 +75,7 @@ class Recorder:
 
     def once(self, compute: Callable[..., tuple[T, ...]], *arguments: Hashable) -> tuple[T, ...]:
         """`compute(*arguments)`, remembered. A computation that needs its own result gets nothing."""
-        key = (compute.__name__, *arguments)
+        key = (compute.__name__, arguments)
         depth = len(self._running)
         if not depth:
             self._cycles = 0

@@ -1,13 +1,40 @@
 """What a language is, to the rest of ctxgit."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import NamedTuple, Protocol, TypeVar
 
-from ctxgit.model import Bindings, Project, Syntax
+from ctxgit.model import Bindings, Chain, Meaning, Meanings, Project, Syntax
+
+T = TypeVar("T")
 
 Place = tuple[str, str]  # a path, and a key of its bindings
 
 OWN = ":"  # begins the spelling by which a file means its own module
+
+
+class Evaluator(Protocol):
+    """What a language's rules and the framework links may ask of the resolver."""
+
+    @property
+    def project(self) -> Project: ...
+
+    def values(self, path: str, chain: Chain) -> Meanings: ...
+
+    def step(self, values: Meanings, *steps: str) -> Meanings: ...
+
+    def lineage(self, value: Meaning) -> Meanings: ...
+
+    def parameters(self, function: Meaning) -> tuple[Meanings, ...]: ...
+
+    def once(self, compute: Callable[..., tuple[T, ...]], *arguments: Hashable) -> tuple[T, ...]:
+        """`compute(self, *arguments)`, remembered."""
+
+
+class Linked(NamedTuple):
+    """Where a framework link leads."""
+
+    targets: Meanings = ()
+    certain: bool = True
 
 
 class Modules:
@@ -16,6 +43,12 @@ class Modules:
     A module is named by a string of the language's own choosing: a file, a folder or a package.
     Every answer must follow from the arguments and from questions put to `project`.
     """
+
+    library = ""  # the path under which `library_bindings` describe the standard library
+    inherits_overloads = False  # whether a class's overloads of a name join its bases', or hide them
+    container_protocol: Mapping[
+        str, Chain
+    ] = {}  # ELEMENT, EACH or ENTERED -> the steps that it means for a class
 
     def locate(self, project: Project, importer: str, spelling: str) -> str | None:
         """The module that an import in the file `importer` means; None if it isn't the project's.
@@ -42,6 +75,36 @@ class Modules:
     def provides(self, path: str, bindings: Bindings) -> Iterable[tuple[str, str]]:
         """The (namespace, name) pairs under which `project.providers` finds this file."""
         return ()
+
+    def shares(self, project: Project, module: str, name: str) -> bool:
+        """Whether a wildcard import of the module takes this name."""
+        return True
+
+    def library_bindings(self) -> Bindings:
+        return {}
+
+    def container_method(self, container: Meaning, name: str) -> Meanings:
+        """What a method of a built-in list or mapping returns."""
+        return ()
+
+    def guesses(self, project: Project, importer: str, name: str) -> Meanings:
+        """The methods that a call on an untyped receiver may mean."""
+        return ()
+
+    def applicable(
+        self, evaluator: Evaluator, functions: Meanings, arguments: Callable[[], Sequence[Meanings]]
+    ) -> Meanings:
+        """The overloads that a call with these arguments may mean."""
+        return functions
+
+    def overridden(
+        self, evaluator: Evaluator, functions: Meanings, method: Callable[[], Sequence[Meanings]]
+    ) -> Meanings:
+        """Those of a base's overloads that the method overrides."""
+        return functions
+
+    def not_overridden(self, evaluator: Evaluator, inherited: Meanings, own: Meanings) -> Meanings:
+        return inherited
 
 
 class Language(NamedTuple):

@@ -1,20 +1,31 @@
 """Expressions, functions, classes and variables, as JavaScript and TypeScript share them."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from tree_sitter import Node
 
-from ctxgit.languages.extractor import Extractor, children, first_child
-from ctxgit.languages.javascript_modules import WHOLE
+from ctxgit.languages.ecmascript_expressions import EcmaScriptExpressions, unwrapped
+from ctxgit.languages.extractor import children, first_child
+from ctxgit.languages.mentions import mention_pattern
 from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Definition, Scope, ScopeRules
-from ctxgit.model import CALL, ELEMENT, INSTANCE, MODULE, SUPER, Chain
+from ctxgit.model import (
+    CALL,
+    CALLABLE,
+    ELEMENT,
+    INSTANCE,
+    MODULE,
+    SUPER,
+    UNTYPED,
+    Chain,
+    item_key,
+    parameter_key,
+)
 
 FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
 _METHODS = frozenset({"method_definition", "method_signature", "abstract_method_signature"})
-_WRAPPERS = frozenset({"parenthesized_expression", "non_null_expression", "satisfies_expression"})
-_CASTS = frozenset({"as_expression", "type_assertion"})
-_SIMPLE_NAMES = ("identifier", "shorthand_property_identifier", "this", "super")
+# Methods of arrays, sets and maps whose callback takes an element first.
+_VISITORS = frozenset({"forEach", "map", "flatMap", "filter", "find", "findIndex", "some", "every", "sort"})
 
 
 class Naming(NamedTuple):
@@ -25,10 +36,15 @@ class Naming(NamedTuple):
     first: Node | None = None
 
 
-class EcmaScript(Extractor):
+class EcmaScript(EcmaScriptExpressions):
     """`this` and `super` are declared like any other name, so that arrow functions inherit them."""
 
     scope_rules = ScopeRules(bare_members="nowhere", hoisting=True)
+    mention_pattern = mention_pattern(
+        rb"(?<!new)[ (\[{!.](?<!\w\.)(?<![)\]?!\s]\.)", rb"|\??:|<|!\(|\?\.\(|`"
+    )
+    receiver = b"this"
+    unstated: ClassVar[Chain] = (UNTYPED, "")  # what a parameter without a type is
     query = """
         [(function_declaration) (generator_function_declaration) (class_declaration)
          (lexical_declaration) (variable_declaration)] @declaration
@@ -53,45 +69,6 @@ class EcmaScript(Extractor):
         super().__init__(source)
         self._overload: tuple[Scope, str, int] | None = None  # the last symbol, if it had no body
         self._expected: dict[int, Chain] = {}  # a function's node id -> the type that its context states
-
-    def stated(self, annotation: Node | None) -> Chain:
-        """What a value of this type is."""
-        return ()
-
-    def chain(self, node: Node | None) -> Chain:
-        steps: list[str] = []
-        for _ in range(MAX_CHAIN):
-            if node is None:
-                break
-            kind = node.type
-            if kind in _SIMPLE_NAMES:
-                return (LOCAL, self.text(node), *reversed(steps))
-            if kind == "member_expression":
-                steps.append(self.text(node.child(node.child_count - 1)))
-            elif kind == "call_expression":
-                if module := self.loaded_module(node):
-                    return (MODULE, module, WHOLE, *reversed(steps))
-                steps.append(CALL)
-            elif kind == "new_expression":
-                steps.append(INSTANCE)
-            elif kind == "subscript_expression":
-                steps.append(ELEMENT)
-            elif kind in _CASTS:
-                root = self.stated(node.child(node.child_count - 1 if kind == "as_expression" else 0))
-                return root and (*root, *reversed(steps))
-            elif kind not in _WRAPPERS and kind not in ("await_expression", "instantiation_expression"):
-                break
-            node = first_child(node)
-        return ()
-
-    def loaded_module(self, call: Node) -> str:
-        """What a `require(...)` or `import(...)` names."""
-        is_load = self.source.startswith((b"require(", b"import("), call.start_byte)
-        if is_load and call.child(0).type in ("identifier", "import"):
-            argument = first_child(call.child_by_field_name("arguments"))
-            if argument and argument.type == "string":
-                return self.text(argument)[1:-1]
-        return ""
 
     def on_declaration(self, node: Node) -> None:
         if self.claim(node):
@@ -128,7 +105,7 @@ class EcmaScript(Extractor):
         definition = self.define(naming.whole, naming.name, "variable", value, scope_kind=scope_kind)
         definition.values.append(held)
         if is_object:
-            self.read_members(inner, definition.chain, held.chain)
+            self.read_members(inner, definition.chain, stated and held.chain)
         return definition
 
     def _read_variables(self, node: Node, whole: Node) -> list[str]:
@@ -182,8 +159,10 @@ class EcmaScript(Extractor):
             elif kind.endswith("assignment_pattern"):
                 pending.append((node.child(0), chain))
             elif kind in ("object_pattern", "array_pattern", "rest_pattern"):
-                part = chain and (*chain, ELEMENT) if kind == "array_pattern" else chain
-                pending += [(child, part) for child in reversed(node.named_children)]
+                pending += [
+                    (child, chain and (*chain, item_key(index)) if kind == "array_pattern" else chain)
+                    for index, child in reversed(list(enumerate(node.named_children)))
+                ]
         return names
 
     def declare_pattern(self, pattern: Node | None, chain: Chain) -> None:
@@ -233,7 +212,7 @@ class EcmaScript(Extractor):
             self.read_parameter(parameter, expected and (*expected, parameter_key(index)))
 
     def read_parameter(self, parameter: Node, expected: Chain) -> None:
-        self.declare_pattern(parameter, expected)
+        self.declare_pattern(parameter, expected or self.unstated)
 
     def on_class(self, node: Node) -> None:
         if self.claim(node):
@@ -278,18 +257,25 @@ class EcmaScript(Extractor):
         key, value = self.text(name), node.child_by_field_name("value")
         function = node if node.type in _METHODS else self.member_function(node)
         if function is None:
-            stated = self.stated(node.child_by_field_name("type"))
+            stated = self.field_type(node, name)
             if (chain := stated or self.chain(value)) or node.type != "pair":
                 self.declare(key, self.value(chain, node, typed=bool(stated)), members)
             return
         words = {word.type for word in node.children}
         kind = "property" if words & {"get", "set"} else "constructor" if key == "constructor" else "method"
         self.claim(function)
+        if inherited and this[-1] != INSTANCE:  # an object's stated type gives its methods' parameters
+            self._expected[function.id] = (*inherited, key)
         definition = self.define_function(function, Naming(name, node, first), kind, this)
+        if kind == "method" and function.child_by_field_name("body"):
+            self.note_method(definition)
         if "set" not in words:
             self.declare(key, self.value(definition.chain, name, typed=True), members)
         if inherited and kind != "constructor":
             self.use("implement", (*inherited, key), name)
+
+    def field_type(self, field: Node, name: Node) -> Chain:
+        return ()
 
     def member_function(self, field: Node) -> Node | None:
         value = unwrapped(field.child_by_field_name("value"))
@@ -313,11 +299,24 @@ class EcmaScript(Extractor):
         elif callee and callee.type == "super":
             self.use("call", (LOCAL, "super", "constructor"), callee)
         elif callee:
-            self.use("call", self.chain(callee), callee.child_by_field_name("property") or callee)
+            chain = self.chain(callee)
+            self.use("call", chain, callee.child_by_field_name("property") or callee)
+            if chain and self.source.find(b"=>", callee.end_byte, node.end_byte) > 0:
+                self._expect_callbacks(node, chain)
+
+    def _expect_callbacks(self, call: Node, callee: Chain) -> None:
+        for index, argument in enumerate(children(call.child_by_field_name("arguments"))):
+            if argument.type == "arrow_function" and not self.source.startswith(b"()", argument.start_byte):
+                expected = (*callee, parameter_key(index))
+                if callee[-1] in _VISITORS and len(callee) > 2:
+                    visitor = self.built(CALLABLE, [(), (*callee[:-1], ELEMENT)], call)
+                    expected = self.either([expected, visitor], call)
+                self._expected[argument.id] = expected
 
     def on_decorator(self, node: Node) -> None:
         if (named := first_child(node)) and named.type != "call_expression":
             self.use("call", self.chain(named), named)
+            self.mentions_nothing(named)
 
     def on_element(self, node: Node) -> None:
         name = node.child_by_field_name("name")
@@ -330,15 +329,3 @@ class EcmaScript(Extractor):
             self.note_result(self.chain(result), result)
             if result.type in FUNCTIONS and (function := self.named_function()) and function.values[0].typed:
                 self._expected[result.id] = function.values[0].chain
-
-
-def parameter_key(index: int) -> str:
-    """A function type's parameters are bound as its members, for the functions that have that type."""
-    return f"<parameter {index}>"
-
-
-def unwrapped(node: Node | None) -> Node | None:
-    """Without parentheses and casts."""
-    while node and (node.type in _WRAPPERS or node.type == "as_expression"):
-        node = first_child(node)
-    return node

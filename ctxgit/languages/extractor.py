@@ -6,8 +6,9 @@ query does the walking, in C and without recursion, so deep nesting costs nothin
 to a single node: those with children are slow to compile and to run.
 """
 
+import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from heapq import heappop, heappush
 from typing import ClassVar, NamedTuple
@@ -16,25 +17,29 @@ import tree_sitter
 from tree_sitter import Node
 
 from ctxgit.languages.canonical import CanonicalText
-from ctxgit.languages.scopes import Declaration, Definition, NameResolver, Scope, ScopeRules
+from ctxgit.languages.guesses import method_key
+from ctxgit.languages.interface import bindings_of
+from ctxgit.languages.mentions import mentions, searchable
+from ctxgit.languages.nesting import BRANCHES, EITHER
+from ctxgit.languages.offers import OFFERS, offer_key
+from ctxgit.languages.scopes import Declaration, Definition, NameResolver, Nested, Scope, ScopeRules
 from ctxgit.model import (
+    CALLABLE,
     CLASS,
     FUNCTION,
+    LINK,
+    NOTHING,
     SUPER,
+    UNTYPED,
     VARIABLE,
     WILDCARD,
-    Bindings,
     Chain,
     Import,
     References,
     Symbol,
     Syntax,
-    bases_key,
-    value_key,
 )
 
-_MAX_MEANINGS = 4  # of a name that is assigned over and over
-_MAX_OVERLOADS = 20
 _MAX_NESTING = 100  # of scopes: each look-up walks them all, and each id repeats those around it
 _SCOPE_KINDS = {CLASS: "class", FUNCTION: "function", VARIABLE: "block"}
 
@@ -50,6 +55,8 @@ class Extractor:
     query: ClassVar[str]
     scope_rules: ClassVar[ScopeRules]
     optional_semicolons: ClassVar[bool] = True
+    mention_pattern: ClassVar[re.Pattern[bytes] | None] = None  # see mentions.py
+    receiver: ClassVar[bytes] = b""  # the name by which a method means its own object
 
     @staticmethod
     def grammar() -> object:
@@ -74,6 +81,8 @@ class Extractor:
         self._deferrals = 0
         self._claimed: set[int] = set()
         self._type_end = -1
+        self._scope_starts = [(0, self.file_scope)]
+        self._no_mentions: list[Node] = []
 
     def text(self, node: Node | None) -> str:
         if node is None:
@@ -123,6 +132,7 @@ class Extractor:
         self._extents.append(_Extent(first or node, node, name, head_end))
         scope_kind = scope_kind or _SCOPE_KINDS[definition.root]
         self.scope = Scope(scope_kind, self.scope, definition, head_end, node.end_byte)
+        self._scope_starts.append(((first or node).start_byte, self.scope))
         if scope_kind in ("class", "namespace"):
             self._member_scopes.append(self.scope)
         return definition
@@ -135,6 +145,7 @@ class Extractor:
     def enter(self, node: Node, kind: str = "block") -> None:
         """Open a scope that is no symbol: a block, or a function without a name."""
         self.scope = Scope(kind, self.scope, self.scope.owner, node.start_byte, node.end_byte)
+        self._scope_starts.append((node.start_byte, self.scope))
 
     def on_block(self, node: Node) -> None:
         if (node.start_byte, node.end_byte) != (self.scope.start, self.scope.end):
@@ -144,6 +155,31 @@ class Extractor:
         """`chain` as it reads at the start of `node`. It takes effect after `node`, unless hoisted."""
         return Declaration(chain, self.scope, node.start_byte, 0 if hoisted else node.end_byte, typed)
 
+    def nest(self, label: str, chains: Sequence[Chain], node: Node) -> str:
+        """A step that holds chains as they read at `node`. nesting.py lists the labels."""
+        step = Nested(label)
+        step.chains, step.scope, step.position = chains, self.scope, node.start_byte
+        return step
+
+    def built(self, kind: str, parts: Sequence[Chain], node: Node) -> Chain:
+        """A mapping, a tuple or a callable, if anything is known of its parts."""
+        return (NOTHING, "", self.nest(kind, parts, node)) if any(parts) else ()
+
+    def either(self, options: Sequence[Chain], node: Node) -> Chain:
+        return options[0] if len(options) == 1 else self.built(EITHER, options, node)
+
+    def branches(self, options: Sequence[Chain], node: Node) -> Chain:
+        return self.built(BRANCHES, options, node)
+
+    def found_by(self, name: str, node: Node, *chains: Chain) -> Chain:
+        """What a function of the frameworks package finds, given these chains."""
+        return (LINK, name, self.nest("", chains, node))
+
+    def offer(self, namespace: str, name: str, node: Node, *chains: Chain) -> None:
+        """For `offers.offered` to find."""
+        self.declare_global(OFFERS, (namespace, name))
+        self.declare_global(offer_key(namespace, name), (NOTHING, "", self.nest("", chains, node)))
+
     def declare_global(self, name: str, chain: Chain) -> None:
         """Bind a name throughout the file, to a chain as it reads at the top level."""
         self.file_scope.add(name, Declaration(chain, self.file_scope, 0, 0, typed=False))
@@ -151,21 +187,44 @@ class Extractor:
     def declare(self, name: str, value: Declaration, scope: Scope | None = None) -> None:
         (scope or self.scope).add(name, value)
 
-    def declare_type_parameter(self, name: Node, bound: Chain) -> None:
-        """`bound` is an instance. The name is visible in the whole definition, its signature included."""
+    def declare_type_parameter(self, name: Node, bound: Chain, index: int | None = None) -> None:
+        """`bound` is an instance. The name is visible in the whole definition, its signature included.
+
+        With its `index` among the definition's type parameters, it also stands for the type argument.
+        """
         outer = self.scope.parent
         if outer:
+            if index is not None and self.scope.owner:
+                bound = (*self.scope.owner.chain, self.nest(str(index), [bound], name))
             if outer.kind != "generic" or outer.end != self.scope.end:
                 outer = self.scope.parent = Scope("generic", outer, outer.owner, 0, self.scope.end)
             outer.add(self.text(name), self.value(bound, name, hoisted=True))
 
     def add_import(self, module: str, name: str, node: Node, *, type_only: bool = False) -> None:
         self._imports.append(Import(module, name, node.start_point[0] + 1, type_only))
+        self.mentions_nothing(node)
+
+    def mentions_nothing(self, node: Node) -> None:
+        """The names in this node are no uses of values."""
+        self._no_mentions.append(node)
 
     def use(self, kind: str, chain: Chain, node: Node) -> None:
         """Note a reference, which becomes an edge of this kind at the node's line if it resolves."""
         if chain:
             self._uses.append((kind, chain, self.scope, node))
+
+    def use_from(self, user: Definition, kind: str, chain: Chain, node: Node) -> None:
+        """The same, by a definition that has been read already."""
+        self._uses.append((kind, chain, Scope("block", self.scope, user, 0, self.scope.end), node))
+
+    def generate(self, owner: Definition, name: str, result: Chain, node: Node) -> None:
+        """Bind a method that the text doesn't spell out, unless it does. The scope is that of its class."""
+        if name not in self.scope.names:
+            self.declare(name, self.value((*owner.chain, self.nest(CALLABLE, [result], node)), node))
+
+    def declare_member(self, owner: Definition, name: str, value: Declaration) -> None:
+        """Bind `ID.name`, for a definition that has no scope for members."""
+        owner.members.setdefault(name, []).append(value)
 
     def use_type(self, node: Node, read: Callable[[Node], Chain]) -> None:
         """For a capture of type names: leaves out the parts of a dotted name, and what was claimed."""
@@ -177,6 +236,12 @@ class Extractor:
     def add_base(self, definition: Definition, kind: str, chain: Chain, node: Node) -> None:
         definition.bases.append(self.value(chain, node))
         self.use(kind, chain, node)
+        self.mentions_nothing(node)
+
+    def note_method(self, method: Definition) -> None:
+        """For calls on untyped receivers to guess at."""
+        if key := method_key(method.name):
+            self.declare_global(key, method.chain)
 
     def note_override(self, method: Definition, member: str, node: Node) -> None:
         """Link a method to the one that it implements or overrides, if a base has one."""
@@ -192,13 +257,21 @@ class Extractor:
         if function := self.named_function():
             function.values.append(self.value(chain, node))
 
+    def finish(self) -> None:
+        """Called when every capture has been handled."""
+
     def _read(self) -> Syntax:
         parser, query = _compile(self.grammar, self.query)
-        self._captures = tree_sitter.QueryCursor(query).captures(parser.parse(self.source).root_node)
+        root = parser.parse(self.source).root_node
+        self._captures = tree_sitter.QueryCursor(query).captures(root)
         self._dispatch()
         _assign_ids(self.definitions)
         names = NameResolver(self.definitions, self.scope_rules)
-        return Syntax(self._symbols(), self._bindings(names), self._imports, self._references(names))
+        bindings = bindings_of(self.definitions, [self.file_scope, *self._member_scopes], names)
+        references = self._references(names)
+        if self.mention_pattern:
+            self._add_mentions(references, self.mention_pattern, root, names)
+        return Syntax(self._symbols(), bindings, self._imports, references)
 
     def _dispatch(self) -> None:
         events: list[tuple[int, int, int, Callable[[Node], None], Node]] = []
@@ -215,6 +288,8 @@ class Extractor:
             if (start < self.scope.end and self.scope.depth < _MAX_NESTING) or self._move_to(start):
                 handle(node)
         self._read_deferred(len(self.source))
+        self.scope = self.file_scope
+        self.finish()
 
     def _read_deferred(self, limit: int) -> None:
         while self._deferred and self._deferred[0][0] <= limit:
@@ -232,36 +307,32 @@ class Extractor:
         references: References = {}
         for kind, chain, scope, node in self._uses:
             if resolved := names.resolve(chain, scope, node.start_byte):
+                if resolved[0] == UNTYPED:
+                    if kind != "call" or len(resolved) == 2:
+                        continue
+                    resolved = (UNTYPED, "", resolved[-1])
                 owner = scope.owner.index if scope.owner else -1
                 references.setdefault((kind, resolved), []).append((owner, node.start_point[0] + 1))
         return references
 
-    def _bindings(self, names: NameResolver) -> Bindings:
-        def meanings(declarations: list[Declaration]) -> tuple[Chain, ...]:
-            if len(declarations) == 1:
-                only = names.meaning(declarations[0])
-                return (only,) if only else ()
-            stated = [declaration for declaration in declarations if declaration.typed]
-            return tuple(dict.fromkeys(filter(None, map(names.meaning, stated or declarations))))
-
-        bindings: Bindings = {}
-        for scope in (self.file_scope, *self._member_scopes):
-            prefix = f"{scope.owner.id}." if scope.owner else ""
-            for name, declarations in scope.names.items():
-                chains = meanings(declarations)
-                if len(chains) > _MAX_MEANINGS and not name.endswith(WILDCARD):
-                    chains = chains[: _MAX_OVERLOADS if chains[0][0] == FUNCTION else _MAX_MEANINGS]
-                bindings[prefix + name] = chains
-        for definition in self.definitions:
-            if definition.bases and (bases := meanings(definition.bases)):
-                bindings[bases_key(definition.id)] = bases
-            values = meanings(definition.values) if definition.values else ()
-            # One stated type, or every return and assignment agreeing: anything else would be a guess.
-            if len(values) == 1 and (
-                any(value.typed for value in definition.values) or all(map(names.meaning, definition.values))
-            ):
-                bindings[value_key(definition.id)] = values
-        return bindings
+    def _add_mentions(
+        self, references: References, pattern: re.Pattern[bytes], root: Node, names: NameResolver
+    ) -> None:
+        skipped = (*self._no_mentions, *(extent.name for extent in self._extents))
+        code = searchable(
+            self.source, [*skipped, *self._captures.get("comment", ())], self._captures.get("string", ())
+        )
+        wanted = None
+        if WILDCARD not in self.file_scope.names:
+            known = (*self.file_scope.names, *(definition.name for definition in self.definitions))
+            wanted = {self.receiver, *map(str.encode, known)}
+        found = pattern.finditer(code)
+        for chain, scope, node in mentions(found, wanted, self.receiver, root, self._scope_starts):
+            resolved = names.resolve(chain, scope, node.start_byte)
+            # A local that holds a call's result is no use of what was called.
+            if resolved and resolved[0] not in (UNTYPED, LINK, NOTHING) and _is_named(resolved, chain):
+                owner = scope.owner.index if scope.owner else -1
+                references.setdefault(("use", resolved), []).append((owner, node.start_point[0] + 1))
 
     def _symbols(self) -> list[Symbol]:
         if not self.definitions:
@@ -313,6 +384,11 @@ def first_child(node: Node | None) -> Node | None:
         return None
     child = node.named_child(0)
     return next(iter(children(node)), None) if child.is_extra else child
+
+
+def _is_named(resolved: Chain, written: Chain) -> bool:
+    steps = resolved[2 : len(resolved) - len(written) + 2]
+    return all(map(str.isidentifier, steps)) or (len(written) > 2 and written[2].isidentifier())
 
 
 def _last_line(node: Node) -> int:

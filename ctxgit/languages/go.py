@@ -8,12 +8,22 @@ from tree_sitter import Node
 
 from ctxgit.languages.base import OWN, Language
 from ctxgit.languages.extractor import Extractor, children, first_child
+from ctxgit.languages.frameworks import go_interfaces
 from ctxgit.languages.go_modules import BY_NAME, PACKAGE, GoModules
+from ctxgit.languages.mentions import mention_pattern
+from ctxgit.languages.nesting import OF
+from ctxgit.languages.offers import word
 from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Definition, ScopeRules
-from ctxgit.model import CALL, ELEMENT, INSTANCE, MANY, MODULE, WILDCARD, Chain
+from ctxgit.model import CALL, CALLABLE, ELEMENT, INSTANCE, MANY, MODULE, WILDCARD, Chain
 
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
-_COLLECTIONS = {"slice_type": "element", "array_type": "element", "map_type": "value"}
+_COLLECTIONS = {
+    "slice_type": "element",
+    "array_type": "element",
+    "map_type": "value",
+    "channel_type": "value",
+}
+_MAX_DEPTH = 6  # of types within types
 _BUILT_IN = frozenset({"string", "bool", "int", "int64", "byte", "float64", "error", "any"})
 # What an import path has around its package's name, by convention: `go-yaml`, `yaml.v3`, `yaml/v3`.
 _PATH_DECORATION = re.compile(r"[/.]v\d+$|[-.]go$|(?<=/)go-")
@@ -22,6 +32,7 @@ _PATH_DECORATION = re.compile(r"[/.]v\d+$|[-.]go$|(?<=/)go-")
 class _Go(Extractor):
     grammar = staticmethod(tree_sitter_go.language)
     scope_rules = ScopeRules(bare_members="nowhere", hoisting=False)
+    mention_pattern = mention_pattern(rb"[ \t(\[{&!]", rb"|\{|(?<![A-Za-z]):|:[ \t]")
     query = """
         (package_clause) @package
         (import_spec) @import
@@ -42,6 +53,19 @@ class _Go(Extractor):
         (for_statement) @header
     """
 
+    def __init__(self, source: bytes) -> None:
+        super().__init__(source)
+        self._types: dict[str, tuple[Definition, Node]] = {}  # the file's own, but for interfaces
+        self._methods: dict[str, list[str]] = {}  # by their receiver's type
+
+    def finish(self) -> None:
+        for name, (definition, node) in self._types.items():
+            if methods := self._methods.get(name):
+                chain = self.found_by(
+                    "go_interfaces.interfaces", node, definition.chain, word(" ".join(methods))
+                )
+                self.use_from(definition, "implement", chain, node)
+
     def chain(self, node: Node | None) -> Chain:
         steps: list[str] = []
         for _ in range(MAX_CHAIN):
@@ -56,6 +80,8 @@ class _Go(Extractor):
                 steps.append(ELEMENT)
             elif kind == "call_expression" and not self._allocates(node.child(0)):
                 steps.append(CALL)
+            elif kind == "unary_expression" and node.child(0).type == "<-":
+                steps.append(ELEMENT)
             elif kind not in ("parenthesized_expression", "unary_expression", "slice_expression"):
                 root = self._constructed(node)
                 return root and (*root, *reversed(steps))
@@ -80,12 +106,20 @@ class _Go(Extractor):
         name = self.text(node)
         return () if name in _BUILT_IN else (LOCAL, *name.split("."))
 
-    def _instance(self, stated: Node | None) -> Chain:
-        stated = _bare_type(stated)
-        if stated and stated.type in _COLLECTIONS:
-            element = self._named(stated.child_by_field_name(_COLLECTIONS[stated.type]))
-            return element and (*element, INSTANCE, MANY)
+    def _instance(self, stated: Node | None, depth: int = 0) -> Chain:
+        while stated and stated.type in ("pointer_type", "parenthesized_type", "type_elem"):
+            stated = first_child(stated)
+        if stated is None or depth > _MAX_DEPTH:
+            return ()
+        if stated.type in _COLLECTIONS:
+            element = self._instance(stated.child_by_field_name(_COLLECTIONS[stated.type]), depth + 1)
+            return element and (*element, MANY)
+        if stated.type == "function_type":
+            return self.built(CALLABLE, [self._instance(r, depth + 1) for r in _results(stated)[:1]], stated)
         named = self._named(stated)
+        if named and stated.type == "generic_type":
+            given = children(stated.child_by_field_name("type_arguments"))
+            named += (self.nest(OF, [self._instance(part, depth + 1) for part in given], stated),)
         return named and (*named, INSTANCE)
 
     def on_package(self, node: Node) -> None:
@@ -114,10 +148,28 @@ class _Go(Extractor):
         if receiver := first_child(receivers):
             stated = _bare_type(receiver.child_by_field_name("type"))
             definition.qualified = f"{self.text(stated)}.{definition.name}"
+            self._read_receiver(receiver)
             self._read_parameters(receivers)
+            self._note_signature(definition, node)
+            self._methods.setdefault(self.text(stated), []).append(definition.name)
+            chain = self.found_by("go_interfaces.methods", node, self._named(stated), word(definition.name))
+            self.use("implement", chain, name)
         if definition.qualified not in ("init", "_"):  # nothing can refer to these
             self.declare(definition.qualified, self.value(definition.chain, node), self.file_scope)
         self._read_signature(node, definition)
+
+    def _read_receiver(self, receiver: Node) -> None:
+        """`(b *Box[T])` gives its own names to the type's parameters."""
+        stated = receiver.child_by_field_name("type")
+        stated = first_child(stated) if stated and stated.type == "pointer_type" else stated
+        if stated and stated.type == "generic_type":
+            for index, name in enumerate(children(stated.child_by_field_name("type_arguments"))):
+                self.declare_type_parameter(name, (*self._named(stated), self.nest(str(index), [()], name)))
+
+    def _note_signature(self, method: Definition, node: Node) -> None:
+        self.declare_member(
+            method, go_interfaces.SIGNATURE, self.value(go_interfaces.signature(self, node), node)
+        )
 
     def on_closure(self, node: Node) -> None:
         self.enter(node, "function")
@@ -129,10 +181,12 @@ class _Go(Extractor):
         result = node.child_by_field_name("result")
         if result and result.type == "parameter_list":
             self._read_parameters(result)
-            first = first_child(result)
-            result = first.child_by_field_name("type") if first else None
-        if definition and result:
-            definition.values.append(self.value(self._instance(result), result, typed=True))
+        for index, stated in enumerate(_results(node)):
+            value = self.value(self._instance(stated), stated, typed=True)
+            if definition and not index:
+                definition.values.append(value)
+            elif definition and value.chain:
+                self.declare_member(definition, _result_key(index), value)
 
     def _read_parameters(self, parameters: Node | None) -> None:
         for parameter in children(parameters):
@@ -162,6 +216,12 @@ class _Go(Extractor):
         self.declare(definition.name, self.value(definition.chain, name), outer)
         if spec.type == "type_alias":
             definition.bases.append(self.value(self._named(stated), stated))
+        if stated.type in (*_COLLECTIONS, "function_type"):
+            definition.values.append(self.value(self._instance(stated), stated, typed=True))
+        if kind == "interface":
+            self._note_interface(definition, stated)
+        elif outer is self.file_scope:
+            self._types[definition.name] = definition, name
         for member in children(body if kind == "struct" else stated) if body else ():
             if member.type == "method_elem":
                 self.defer(member, partial(self._read_interface_method, member))
@@ -171,6 +231,15 @@ class _Go(Extractor):
                     self.declare(self.text(field), value)
             elif member.named_child_count == 1 or kind == "struct":
                 self._embed(definition, first_child(member))
+
+    def _note_interface(self, definition: Definition, body: Node) -> None:
+        for member in children(body):
+            if member.type == "method_elem":
+                asked = word(self.text(member.child(0)))
+                self.offer(go_interfaces.INTERFACES, asked[1], member, definition.chain)
+            else:
+                asked = self._named(first_child(member)) or word(go_interfaces.UNSEEN)
+            self.declare_member(definition, go_interfaces.METHODS, self.value(asked, member))
 
     def _embed(self, definition: Definition, stated: Node | None) -> None:
         if (named := self._named(stated)) and (bare := _bare_type(stated)):
@@ -183,6 +252,7 @@ class _Go(Extractor):
         definition = self.define(node, node.child(0), "method", None)
         self.declare(definition.name, self.value(definition.chain, node), outer)
         self._read_signature(node, definition)
+        self._note_signature(definition, node)
 
     def _read_variables(self, spec: Node, whole: Node) -> None:
         names, outer = _names(spec), self.scope
@@ -201,9 +271,12 @@ class _Go(Extractor):
             self.declare(self.text(name), value, outer)
 
     def _chains(self, values: Node | None, count: int) -> list[Chain]:
-        """One for each of `count` names. Of a call's several results, only the first is known."""
+        """One for each of `count` names."""
         expressions = children(values) if values and values.type == "expression_list" else [values]
-        return [*map(self.chain, expressions), *[()] * count][:count]
+        chains = list(map(self.chain, expressions))
+        if len(chains) == 1 and chains[0][-1:] == (CALL,):
+            chains += [(*chains[0][:-1], _result_key(index)) for index in range(1, count)]
+        return [*chains, *[()] * count][:count]
 
     def _assign(self, node: Node, names: list[Node], chains: list[Chain]) -> None:
         if any(part.type == ":=" for part in node.children):
@@ -248,8 +321,23 @@ class _Go(Extractor):
 
     def on_type_parameter(self, node: Node) -> None:
         bounds = children(node.child_by_field_name("type"))
+        listed = [name for declaration in children(node.parent) for name in _names(declaration)]
         for name in _names(node):
-            self.declare_type_parameter(name, self._instance(bounds[0]) if len(bounds) == 1 else ())
+            bound = self._instance(bounds[0]) if len(bounds) == 1 else ()
+            self.declare_type_parameter(name, bound, listed.index(name) if name in listed else None)
+
+
+def _results(function: Node) -> list[Node]:
+    result = function.child_by_field_name("result")
+    if result is None or result.type != "parameter_list":
+        return [result] if result else []
+    return [
+        part.child_by_field_name("type") or part for part in children(result) for _ in _names(part) or [part]
+    ]
+
+
+def _result_key(index: int) -> str:
+    return f"<result {index}>"
 
 
 def _names(node: Node) -> list[Node]:

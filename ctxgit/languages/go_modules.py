@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ctxgit.languages.base import OWN, Language, Modules, Place, nearest, settings_syntax
+from ctxgit.languages.offers import offers
 from ctxgit.model import MODULE, Bindings, Project, Syntax
 
 PACKAGE = "<package>"  # the key under which a file binds its own, spelled as OWN and its name
@@ -55,7 +56,8 @@ class GoModules(Modules):
         spelling = bindings[PACKAGE][0][1]
         # Its own definitions, and no fields or imports.
         names = [key for key, chains in bindings.items() if any(_defines(chain, key) for chain in chains)]
-        return [(f"go {_own_module(path, spelling)}", name) for name in (_FILES, spelling, *names)]
+        package = f"go {_own_module(path, spelling)}"
+        return offers(bindings) + [(package, name) for name in (_FILES, spelling, *names)]
 
 
 def _defines(chain: Sequence[str], key: str) -> bool:

@@ -1,15 +1,30 @@
 """Java."""
 
 import re
+from functools import partial
 
 import tree_sitter_java
 from tree_sitter import Node
 
 from ctxgit.languages.base import Language
-from ctxgit.languages.extractor import Extractor, children, first_child
-from ctxgit.languages.java_modules import PACKAGE, JavaModules
-from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Definition, Scope, ScopeRules
-from ctxgit.model import CALL, ELEMENT, INSTANCE, MANY, MODULE, SUPER, WILDCARD, Chain
+from ctxgit.languages.extractor import children, first_child
+from ctxgit.languages.frameworks import (
+    entities,
+    events,
+    feign,
+    lombok,
+    mybatis,
+    rabbit,
+    spring_beans,
+    spring_settings,
+)
+from ctxgit.languages.java_expressions import STRING, TYPE_ARGUMENTS, JavaExpressions, built_in
+from ctxgit.languages.java_members import Member, Owner, modifiers
+from ctxgit.languages.java_modules import GENERIC, PACKAGE, JavaModules
+from ctxgit.languages.java_overloads import FUNCTIONAL, VARIADIC
+from ctxgit.languages.nesting import OF, OVERRIDDEN
+from ctxgit.languages.scopes import Scope, ScopeRules
+from ctxgit.model import BUILT_IN, INSTANCE, MANY, MODULE, SUPER, WILDCARD, Chain, parameter_key
 
 _KINDS = {
     "class_declaration": "class",
@@ -20,15 +35,17 @@ _KINDS = {
 }
 _BASE_LISTS = {"superclass": "inherit", "extends_interfaces": "inherit", "super_interfaces": "implement"}
 _CONSTRUCTOR = "<init>"
-# Most of the type names in a project are these, so looking them up would be most of the work.
-_BUILT_IN = frozenset({"String", "Object", "Integer", "Long", "Boolean", "Double", "var"})
-_ARGUMENTS = re.compile(r"<.*>|\s", re.DOTALL)
+_FRAMEWORKS = (lombok, spring_beans, spring_settings, mybatis, entities, events, rabbit, feign)
+_SENDERS = {name: framework.read_call for framework in (events, rabbit) for name in framework.CALLS}
+_GETTER_BODY = re.compile(r"\{\s*return\s+(?:this\.)?(\w+)\s*;\s*\}")
 
 
-class _Java(Extractor):
+class _Java(JavaExpressions):
     grammar = staticmethod(tree_sitter_java.language)
     scope_rules = ScopeRules(bare_members="everywhere", hoisting=False)
     optional_semicolons = False
+    # Fields are no symbols, so a constant's use is one of its class.
+    mention_pattern = re.compile(rb"[ (!{,]([A-Z]\w*+)((?:\.(?!class\b)\w++)++)(\(?)")
     query = f"""
         (package_declaration) @package
         (import_declaration) @import
@@ -55,79 +72,15 @@ class _Java(Extractor):
 
     def __init__(self, source: bytes) -> None:
         super().__init__(source)
-        self._static_imports: dict[str, list[Chain]] = {}
-        self._anonymous: dict[Scope, Chain] = {}  # a class without a name -> its base
+        self._package = ""
+        self._owners: dict[Scope, Owner] = {}
+        self._expected: dict[int, Chain] = {}  # a lambda's node id -> the interface that it implements
         self.declare_global(WILDCARD, (MODULE, ""))  # until a package is declared
-
-    def chain(self, node: Node | None) -> Chain:
-        steps: list[str] = []
-        for _ in range(MAX_CHAIN):
-            if node is None:
-                break
-            kind = node.type
-            if kind == "identifier":
-                return _named([self.text(node), *reversed(steps)])
-            if kind == "method_invocation":
-                steps += (CALL, self._method_step(node))
-                node = node.child_by_field_name("object")
-                if node is None:
-                    self._import_overload(steps[-1])
-                    return (LOCAL, *reversed(steps))
-            elif kind == "field_access":
-                field = self.text(node.child_by_field_name("field"))
-                steps.append(INSTANCE if field == "this" else field)
-                node = node.child(0)
-            elif kind == "array_access":
-                steps.append(ELEMENT)
-                node = node.child(0)
-            elif kind == "parenthesized_expression":
-                node = first_child(node)
-            else:
-                if kind in ("this", "super"):
-                    root = self._this() if kind == "this" else self._super()
-                elif kind in ("object_creation_expression", "cast_expression"):
-                    root = self._instance(node.child_by_field_name("type"))
-                else:
-                    break
-                return root and (*root, *reversed(steps))
-        return ()
-
-    def _method_step(self, call: Node) -> str:
-        return f"{self.text(call.child_by_field_name('name'))}/{_arity(call)}"
-
-    def _class(self, node: Node | None) -> Chain:
-        if node is None or not node.type.endswith(("identifier", "generic_type")):
-            return ()
-        name = self.text(node)
-        if node.type != "type_identifier":
-            name = _ARGUMENTS.sub("", name)
-        return () if name in _BUILT_IN and name not in self.file_scope.names else _named(name.split("."))
-
-    def _instance(self, stated: Node | None) -> Chain:
-        if stated and stated.type == "array_type":
-            element = self._class(stated.child(0))
-            return element and (*element, INSTANCE, MANY)
-        named = self._class(stated)
-        return named and (*named, INSTANCE)
-
-    def _class_scope(self) -> Scope | None:
-        scope: Scope | None = self.scope
-        while scope and scope.kind != "class" and scope not in self._anonymous:
-            scope = scope.parent
-        return scope
-
-    def _this(self, step: str = INSTANCE) -> Chain:
-        scope = self._class_scope()
-        if scope is None or scope.owner is None:
-            return ()
-        return self._anonymous.get(scope, (*scope.owner.chain, step))
-
-    def _super(self) -> Chain:
-        return self._this(SUPER)
 
     def on_package(self, node: Node) -> None:
         if names := [child for child in node.named_children if child.type.endswith("identifier")]:
             del self.file_scope.names[WILDCARD]
+            self._package = f"{self.text(names[0])}."
             for key in (WILDCARD, PACKAGE):
                 self.declare_global(key, (MODULE, self.text(names[0])))
 
@@ -142,109 +95,160 @@ class _Java(Extractor):
         chain = (MODULE, package, *members)
         self.declare_global(WILDCARD if is_wildcard else names[-1], chain)
         if is_static and not is_wildcard:
-            self._static_imports.setdefault(names[-1], []).append(chain[:-1])
+            self.static_imports.setdefault(names[-1], []).append(chain[:-1])
             members = members[:-1]
         self.add_import(package, ".".join(members), node)
 
-    def _import_overload(self, step: str) -> None:
-        """A static import brings in every overload of a name: bind those that are called."""
-        owners = self._static_imports.get(step.partition("/")[0])
-        if owners and step not in self.file_scope.names:
-            for owner in owners:
-                self.declare_global(step, (*owner, step))
-
     def on_class(self, node: Node) -> None:
-        name, outer = node.child_by_field_name("name"), self.scope
+        name, body, outer = node.child_by_field_name("name"), node.child_by_field_name("body"), self.scope
         if name is None:
             return
-        definition = self.define(node, name, _KINDS[node.type], node.child_by_field_name("body"))
+        definition = self.define(node, name, _KINDS[node.type], body)
         self.declare(definition.name, self.value(definition.chain, node, hoisted=True), outer)
+        member = Member(definition.name, name, *modifiers(self, node), definition=definition)
+        owner = Owner(member, definition, self._package + definition.qualified, [], [], [])
+        self._owners[self.scope] = owner
         for clause in node.named_children:
             if kind := _BASE_LISTS.get(clause.type):
                 for base in children(clause if clause.type == "superclass" else first_child(clause)):
                     self.claim(_raw_type(base))
-                    self.add_base(definition, kind, self._class(base), base)
-        self._read_parameters(node.child_by_field_name("parameters"))  # a record's fields
+                    definition.bases.append(self.value(self.class_of(base), base))
+                    self.use(kind, self.class_named(base), base)
+                    self.mentions_nothing(base)
+                    owner.bases.append((self._type_name(base), self.class_named(base)))
+        owner.fields.extend(self._read_parameters(node.child_by_field_name("parameters")))  # a record's
+        if body and body.child_count > 1:
+            self.defer(body.child(body.child_count - 1), partial(self._finish, owner, node, self.scope))
+
+    def _finish(self, owner: Owner, node: Node, scope: Scope) -> None:
+        """What can be said of a class only once all its members are known."""
+        outer, self.scope = self.scope, scope
+        definition, name = owner.definition, owner.member.node
+        abstract = [m.definition for m in owner.methods if not m.has_value and m.definition]
+        if definition.kind == "interface" and len(abstract) == 1:
+            self.declare(FUNCTIONAL, self.value(abstract[0].chain, name))
+        elif definition.kind == "enum":
+            self._finish_enum(owner)
+        for field in owner.fields if node.type == "record_declaration" else ():
+            self.generate(definition, f"{field.name}/0", field.stated, name)
+        for framework in _FRAMEWORKS:
+            framework.read_class(self, owner)
+        self.scope = outer
+
+    def _finish_enum(self, owner: Owner) -> None:
+        """A constant's arguments pass for type arguments, so that a getter gives the constant's own text."""
+        definition, name = owner.definition, owner.member.node
+        this = (*definition.chain, INSTANCE)
+        for method, result in (("values/0", (*this, MANY)), ("valueOf/1", this), ("name/0", STRING)):
+            self.generate(definition, method, result, name)
+        makers = [method for method in owner.methods if method.name == definition.name]
+        taken = [
+            parameter.name
+            for parameter in (makers[0].parameters if makers else lombok.constructor_fields(owner))
+        ]
+        for place, field in enumerate(owner.fields):
+            if field.name in taken and field.stated == STRING and len(makers) < 2:
+                given = (*definition.chain, self.nest(str(taken.index(field.name)), [STRING], name))
+                owner.fields[place] = field._replace(stated=given)
+                self.scope.names[field.name] = [self.value(given, name, typed=True)]
+                for getter in owner.methods:
+                    whole = getter.node.parent
+                    body = _GETTER_BODY.fullmatch(self.text(whole and whole.child_by_field_name("body")))
+                    if body and body[1] == field.name and getter.definition:
+                        getter.definition.values = [self.value(given, name, typed=True)]
 
     def on_method(self, node: Node) -> None:
-        name, outer = node.child_by_field_name("name"), self.scope
+        name, body, outer = node.child_by_field_name("name"), node.child_by_field_name("body"), self.scope
         if name is None:
             return
         is_constructor = node.type.endswith("constructor_declaration")
-        kind = "constructor" if is_constructor else "method"
-        definition = self.define(node, name, kind, node.child_by_field_name("body"))
-        types = self._read_parameters(node.child_by_field_name("parameters"))
-        definition.parameter_types = ",".join(types)
-        arity = "" if definition.parameter_types.endswith("...") else len(types)
+        definition = self.define(node, name, "constructor" if is_constructor else "method", body)
+        parameters = self._read_parameters(node.child_by_field_name("parameters"))
+        definition.parameter_types = ",".join([parameter.type_name for parameter in parameters])
+        definition.parameters = [self.value(parameter.stated, name) for parameter in parameters]
+        arity = "" if definition.parameter_types.endswith("...") else len(parameters)
+        if arity == "":
+            self.declare_member(definition, VARIADIC, self.value((), name))
         key = f"{_CONSTRUCTOR if is_constructor else definition.name}/{arity}"
-        self._declare_overload(definition, key, outer, name)
-        if result := self._instance(node.child_by_field_name("type")):
+        self.declare(key, self.value(definition.chain, name, hoisted=True), outer)
+        stated = node.child_by_field_name("type")
+        if result := self.instance(stated):
             definition.values.append(self.value(result, name, typed=True))
-        modifiers = node.child(0)
-        words = {word.type for word in modifiers.children} if modifiers.type == "modifiers" else set()
-        if not is_constructor and words.isdisjoint(("static", "private")):
-            member = f"{key}/{definition.parameter_types}" if types else key
-            if base := self._anonymous.get(outer):
-                self.use("implement", (*base, member), name)
-            elif outer.kind == "class":
-                self.note_override(definition, member, name)
+        annotations, words = modifiers(self, node)
+        if owner := self._owners.get(outer):
+            about = result, self._type_name(stated), definition, tuple(parameters), body is not None
+            owner.methods.append(Member(definition.name, name, annotations, words, *about))
+        base = self.anonymous.get(outer) or (owner and owner.bases and (*owner.definition.chain, SUPER))
+        if base and not is_constructor and words.isdisjoint(("static", "private")):
+            same = [self.nest(OVERRIDDEN, [definition.chain], name)] if parameters else []
+            self.use("implement", (*base, key, *same), name)
 
-    def _declare_overload(self, method: Definition, key: str, scope: Scope, name: Node) -> None:
-        """Overloads of one arity are also bound by their types, which an overriding method repeats."""
-        self.declare(key, self.value(method.chain, name, hoisted=True), scope)
-        declarations = scope.names[key]
-        if len(declarations) > 1:
-            for declaration in declarations if len(declarations) == 2 else declarations[-1:]:
-                types = self.definitions[int(declaration.chain[1])].parameter_types
-                self.declare(f"{key}/{types}", declaration, scope)
+    def _type_name(self, stated: Node | None) -> str:
+        name = self.text(stated)
+        return name if name.isidentifier() else TYPE_ARGUMENTS.sub("", name).rpartition(".")[2]
 
-    def _read_parameters(self, parameters: Node | None) -> list[str]:
-        """Declares them, and returns their types as an overload's id spells them."""
-        types = []
+    def _read_parameters(self, parameters: Node | None) -> list[Member]:
+        """Declares them. Their type names are as an overload's id spells them."""
+        members = []
         for parameter in children(parameters):
             if parameter.type == "formal_parameter":
-                stated = parameter.child_by_field_name("type")
-                name, chain = parameter.child_by_field_name("name"), self._instance(stated)
+                stated, name = parameter.child_by_field_name("type"), parameter.child_by_field_name("name")
                 suffix = self.text(parameter.child_by_field_name("dimensions"))
             elif parameter.type == "spread_parameter":
                 parts = [part for part in children(parameter) if part.type != "modifiers"]
                 stated, name, suffix = parts[0], first_child(parts[-1]), "..."
-                element = self._instance(stated)
-                chain = element and (*element, MANY)
             else:
                 continue
-            self.declare(self.text(name), self.value(chain, parameter, typed=True))
-            types.append(_ARGUMENTS.sub("", self.text(stated)).rpartition(".")[2] + suffix)
-        return types
+            chain, text = self.instance(stated), self.text(name)
+            chain = (*chain, MANY) if chain and suffix else chain
+            self.declare(text, self.value(chain, parameter, typed=True))
+            about = *modifiers(self, parameter), chain, self._type_name(stated) + suffix
+            members.append(Member(text, name or parameter, *about))
+        return members
 
-    def _declare_variable(self, stated: Node | None, name: Node | None, value: Node | None) -> None:
+    def _declare_variable(self, stated: Node | None, name: Node | None, inferred: Chain = ()) -> None:
         if name:
-            chain = self.chain(value) if self.text(stated) == "var" else self._instance(stated)
-            is_field = self.scope in self._anonymous
+            is_field = self.scope in self.anonymous
+            chain = self.instance(stated) or inferred
             self.declare(self.text(name), self.value(chain, name, typed=True, hoisted=is_field))
 
     def on_variables(self, node: Node) -> None:
-        stated = node.child_by_field_name("type")
+        stated, owner = node.child_by_field_name("type"), self._owners.get(self.scope)
+        annotations, words = modifiers(self, node) if owner else ({}, frozenset())
         for declarator in node.children_by_field_name("declarator"):
-            self._declare_variable(stated, declarator.child(0), declarator.child_by_field_name("value"))
+            name, value = declarator.child(0), declarator.child_by_field_name("value")
+            chain = self.instance(stated) or self.chain(value)
+            if chain and declarator.child_by_field_name("dimensions"):
+                chain += (MANY,)
+            if value and value.type == "lambda_expression":
+                self._expected[value.id] = chain
+            if owner:
+                about = chain, self._type_name(stated), None, (), value is not None
+                owner.fields.append(Member(self.text(name), name, annotations, words, *about))
+                is_constant = "final" in words or node.type == "constant_declaration"
+                if is_constant and chain == STRING and value and value.type != "method_invocation":
+                    chain = self.constant(value) or chain
+            self._declare_variable(None, name, chain)
 
     def on_variable(self, node: Node) -> None:
         name, parts = node.child_by_field_name("name"), children(node)
         if "pattern" in node.type and len(parts) > 1:
-            self._declare_variable(parts[-2], parts[-1], None)
+            self._declare_variable(parts[-2], parts[-1])
         elif name:
             stated = node.child_by_field_name("type") or node.child_by_field_name("right")
-            self._declare_variable(stated, name, node.child_by_field_name("value"))
+            self._declare_variable(stated, name, self.chain(node.child_by_field_name("value")))
 
     def on_constant(self, node: Node) -> None:
-        this = self._this()
-        self.declare(self.text(node.child_by_field_name("name")), self.value(this, node))
+        this, arguments = self.this(), children(node.child_by_field_name("arguments"))
+        given = [self.nest(OF, list(map(self.constant, arguments)), node)] if this and arguments else []
+        self.declare(self.text(node.child_by_field_name("name")), self.value((*this, *given), node))
         self._enter_anonymous(node.child_by_field_name("body"), this)
 
     def on_loop(self, node: Node) -> None:
+        each = self.each(node.child_by_field_name("value"))
         self.enter(node)
         self.scope.start = (node.child_by_field_name("body") or node).start_byte
-        self._declare_variable(node.child_by_field_name("type"), node.child_by_field_name("name"), None)
+        self._declare_variable(node.child_by_field_name("type"), node.child_by_field_name("name"), each)
 
     def on_catch(self, node: Node) -> None:
         self.enter(node)
@@ -253,76 +257,74 @@ class _Java(Extractor):
                 kind for part in children(parameter) if part.type == "catch_type" for kind in children(part)
             ]
             stated = types[0] if len(types) == 1 else None
-            self._declare_variable(stated, parameter.child_by_field_name("name"), None)
+            self._declare_variable(stated, parameter.child_by_field_name("name"))
 
     def on_lambda(self, node: Node) -> None:
         self.enter(node, "function")
         parameters = node.child(0)
         self._read_parameters(parameters)
-        for name in (parameters, *parameters.named_children):
+        expected = self._expected.get(node.id, ())
+        for index, name in enumerate(children(parameters) or [parameters]):
             if name.type == "identifier":
-                self._declare_variable(None, name, None)
+                self._declare_variable(None, name, expected and (*expected, FUNCTIONAL, parameter_key(index)))
 
     def on_call(self, node: Node) -> None:
-        self.use("call", self.chain(node)[:-1], node.child_by_field_name("name") or node)
+        callee, name = self.chain(node)[:-1], node.child_by_field_name("name") or node
+        self.use("call", callee, name)
+        if callee and self.source.find(b"->", name.end_byte, node.end_byte) > 0:
+            for index, argument in enumerate(children(node.child_by_field_name("arguments"))):
+                if argument.type == "lambda_expression":
+                    self._expected[argument.id] = (*callee, parameter_key(index))
+        if read_call := _SENDERS.get(text := self.text(name)):
+            read_call(self, text, node)
 
     def on_method_reference(self, node: Node) -> None:
         left, name = node.child(0), node.child(node.child_count - 1)
-        if receiver := self.chain(left) or self._class(left):
+        if receiver := self.chain(left) or self.class_named(left):
             self.use("call", receiver if name.type == "new" else (*receiver, f"{self.text(name)}/?"), name)
 
     def on_delegation(self, node: Node) -> None:
         is_super = self.text(node.child_by_field_name("constructor")) == "super"
-        if receiver := self._super() if is_super else self._this():
-            self.use("call", (*receiver, f"{_CONSTRUCTOR}/{_arity(node)}"), node)
+        if receiver := self.this(SUPER if is_super else INSTANCE):
+            self.use("call", (*receiver, *self.overload(_CONSTRUCTOR, node)), node)
 
     def on_new(self, node: Node) -> None:
         if stated := node.child_by_field_name("type"):
             self.claim(_raw_type(stated))
-            self.use("call", self._class(stated), stated)
+            self.use("call", self.class_named(stated), stated)
             if (body := node.child(node.child_count - 1)).type == "class_body":
-                self._enter_anonymous(body, self._instance(stated))
+                self._enter_anonymous(body, self.instance(stated))
 
     def _enter_anonymous(self, body: Node | None, base: Chain) -> None:
         if body:
 
             def enter() -> None:
                 self.enter(body)
-                self._anonymous[self.scope] = base
+                self.anonymous[self.scope] = base
 
             self.defer(body, enter)
 
     def on_annotation(self, node: Node) -> None:
-        self.use("call", self._class(node.child_by_field_name("name")), node)
+        self.use("call", self.class_named(node.child_by_field_name("name")), node)
 
     def on_type(self, node: Node) -> None:
-        self.use_type(node, self._class)
+        self.use_type(node, self._project_class)
+
+    def _project_class(self, node: Node) -> Chain:
+        named = self.class_named(node)
+        return () if named[:1] == (BUILT_IN,) else named
 
     def on_type_parameter(self, node: Node) -> None:
         parts = {part.type: part for part in node.named_children}
-        if name := parts.get("type_identifier"):
-            self.declare_type_parameter(name, self._instance(first_child(parts.get("type_bound"))))
-
-
-def _named(names: list[str]) -> Chain:
-    """A dotted name, which may begin with a package: `com.acme.Shop.open`."""
-    if len(names) > 2 and names[0].islower():
-        for count, name in enumerate(names):
-            if not name.isidentifier():
-                break
-            if not name.islower():
-                if count > 1 and name[0].isupper() and not name.isupper():
-                    return (MODULE, ".".join(names[:count]), *names[count:])
-                break
-    return (LOCAL, *names)
+        if (name := parts.get("type_identifier")) and (owner := self.scope.owner):
+            bound = self.instance(first_child(parts.get("type_bound"))) or built_in("Object")
+            self.declare_type_parameter(name, bound, children(node.parent).index(node))
+            if self.scope.kind == "function":
+                self.declare_member(owner, GENERIC, self.value((), name))
 
 
 def _raw_type(node: Node) -> Node:
     return node.child(0) if node.type == "generic_type" else node
-
-
-def _arity(call: Node) -> int:
-    return len(children(call.child_by_field_name("arguments")))
 
 
 JAVA = Language(_Java.extract, JavaModules(), _Java.grammar)

@@ -6,7 +6,8 @@ import tree_sitter_javascript
 from tree_sitter import Node
 
 from ctxgit.languages.base import OWN, Language
-from ctxgit.languages.ecmascript import FUNCTIONS, EcmaScript, Naming, unwrapped
+from ctxgit.languages.ecmascript import FUNCTIONS, EcmaScript, Naming
+from ctxgit.languages.ecmascript_expressions import unwrapped
 from ctxgit.languages.extractor import children, first_child
 from ctxgit.languages.javascript_modules import DEFAULT, WHOLE, JavaScriptModules, export_key
 from ctxgit.languages.scopes import LOCAL
@@ -81,6 +82,7 @@ class JavaScript(EcmaScript):
 
     def _export_names(self, node: Node, clause: Node | None, namespace: Node | None) -> None:
         module = self._unquoted(node.child_by_field_name("source"))
+        self.mentions_nothing(node)
         for name, alias, specifier in map(self._specified, children(clause)):
             chain = self._take(node, module, name, specifier) if module else (LOCAL, name)
             self._export(self._unquoted(alias), chain, node)

@@ -7,12 +7,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ctxgit.languages.base import OWN, Language, Modules, Place, nearest, settings_syntax
-from ctxgit.model import Bindings, Chain, Project, Syntax
+from ctxgit.languages.guesses import only_method, provided_methods
+from ctxgit.model import MANY, MAPPING, TUPLE, Bindings, Chain, Meaning, Meanings, Project, Syntax
 
 DEFAULT = "default"
 WHOLE = "="  # the export that `require` yields: what `module.exports` was set to
 
-_PACKAGES = "npm packages"
+_PACKAGES, _METHODS = "npm packages", "javascript methods"
+_BUILT_IN_METHODS = frozenset(
+    {"toString", "toJSON", "valueOf", "hasOwnProperty", "forEach", "indexOf", "startsWith", "endsWith"}
+    | {"addEventListener", "removeEventListener", "appendChild", "removeChild", "setAttribute"}
+)
+_ONE_OF = frozenset({"find", "findLast", "pop", "shift", "at"})
+_SOME_OF = frozenset({"filter", "slice", "splice", "concat", "sort", "toSorted", "reverse", "values"})
 _EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs")
 # An import names the compiler's output, and the repository holds its source.
 _SOURCES = {
@@ -53,6 +60,21 @@ class JavaScriptModules(Modules):
 
     def submodule(self, project: Project, module: str, name: str) -> str | None:
         return module if name in (WHOLE, DEFAULT) else None
+
+    def provides(self, path: str, bindings: Bindings) -> Iterable[tuple[str, str]]:
+        return provided_methods(_METHODS, path, bindings)
+
+    def guesses(self, project: Project, importer: str, name: str) -> Meanings:
+        return () if name in _BUILT_IN_METHODS else only_method(project, _METHODS, name)
+
+    def container_method(self, container: Meaning, name: str) -> Meanings:
+        parts, path = container.arguments, container.path
+        if container.kind == MANY:
+            return parts[0] if name in _ONE_OF else (container,) if name in _SOME_OF else ()
+        if container.kind != MAPPING or len(parts) != 2:
+            return ()
+        each = {"keys": parts[0], "values": parts[1], "entries": (Meaning(TUPLE, path, "", parts),)}.get(name)
+        return parts[1] if name == "get" else (Meaning(MANY, path, "", (each,)),) if each else ()
 
 
 def _join(folder: str, path: str) -> str:

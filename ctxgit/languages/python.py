@@ -6,27 +6,28 @@ import tree_sitter_python
 from tree_sitter import Node
 
 from ctxgit.languages.base import Language
-from ctxgit.languages.extractor import Extractor, children, first_child
-from ctxgit.languages.python_modules import PythonModules
+from ctxgit.languages.extractor import children, first_child
+from ctxgit.languages.frameworks import django_signals
+from ctxgit.languages.frameworks.pytest_fixtures import Fixtures
+from ctxgit.languages.mentions import mention_pattern
+from ctxgit.languages.python_expressions import PythonExpressions
+from ctxgit.languages.python_modules import EXPORTS, PythonModules
+from ctxgit.languages.python_types import DOTTED_NAME, annotated
 from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Declaration, Definition, Scope, ScopeRules
-from ctxgit.model import CALL, ELEMENT, INSTANCE, MANY, MODULE, SUPER, WILDCARD, Chain
+from ctxgit.model import EACH, ENTERED, INSTANCE, MODULE, NAME, TEXT, UNTYPED, WILDCARD, Chain, item_key
 
 _PATTERNS = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"}
     | {"tuple", "list", "as_pattern_target", "parenthesized_expression"}
 )
-_COLLECTIONS = frozenset(
-    {"list", "List", "set", "Set", "frozenset", "tuple", "Tuple", "deque"}
-    | {"Sequence", "Iterable", "Iterator", "Collection"}
-)
-_DOTTED_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
-# Annotations that say nothing of their own about which methods a value has.
-_WRAPPERS = re.compile(r"""["'\s]|\|\s*None\b|\bNone\s*\||\b(?:\w+\.)?(?:Optional|Final|ClassVar)\[""")
+_LISTED_NAMES = re.compile(r"""[\[(](?:\s|,|#.*|"\w+"|'\w+')*+[\])]""")
 
 
-class _Python(Extractor):
+class _Python(PythonExpressions):
     grammar = staticmethod(tree_sitter_python.language)
     scope_rules = ScopeRules(bare_members="body", hoisting=True)
+    mention_pattern = mention_pattern(rb"[ (\[{=*]", rb"|[\"']")
+    receiver = b"self"
     query = """
         [(function_definition) (class_definition) (decorated_definition)] @definition
         (call) @call
@@ -55,54 +56,8 @@ class _Python(Extractor):
         self._annotation_end = -1
         self._type_checking_end = -1
         self._outer_names: set[tuple[Scope | None, str]] = set()
-
-    def chain(self, node: Node | None) -> Chain:
-        steps: list[str] = []
-        for _ in range(MAX_CHAIN):
-            if node is None:
-                break
-            kind = node.type
-            if kind == "identifier":
-                name = self.text(node)
-                if name == "super" and steps[-1:] == [CALL] and (owner := self._enclosing_class()):
-                    return (*owner.chain, SUPER, *reversed(steps[:-1]))
-                return (LOCAL, name, *reversed(steps))
-            if kind == "attribute":
-                steps.append(self.text(node.child(node.child_count - 1)))
-                node = node.child(0)
-            elif kind == "call":
-                steps.append(CALL)
-                node = node.child(0)
-            elif kind == "subscript" and node.child(2).type != "slice":
-                steps.append(ELEMENT)
-                node = node.child(0)
-            elif kind in ("await", "parenthesized_expression", "list_splat"):
-                node = first_child(node)
-            elif kind == "assignment":
-                node = node.child_by_field_name("right")
-            else:
-                break
-        return ()
-
-    def annotated(self, annotation: Node | None) -> Chain:
-        """What a value with this annotation is."""
-        if annotation is None:
-            return ()
-        text = _WRAPPERS.sub("", self.text(annotation))
-        head, _, arguments = text.partition("[")
-        steps: Chain = (INSTANCE,)
-        if head.rpartition(".")[2] in ("type", "Type"):
-            head, steps = arguments.partition("[")[0], ()
-        elif head.rpartition(".")[2] in _COLLECTIONS and "|" not in arguments:
-            head, steps = arguments.removesuffix("]").replace(",...", "").partition("[")[0], (INSTANCE, MANY)
-        head = head.rstrip("]")
-        if head.rpartition(".")[2] == "Self" and (owner := self._enclosing_class()):
-            return (*owner.chain, *steps)
-        return (LOCAL, *head.split("."), *steps) if _DOTTED_NAME.fullmatch(head) else ()
-
-    def _enclosing_class(self) -> Definition | None:
-        scope = self.scope.enclosing("class")
-        return scope.owner if scope else None
+        self._fixtures = Fixtures(self) if b"def test" in source or b"fixture" in source else None
+        self._has_signals = b"ignal" in source
 
     def on_definition(self, whole: Node) -> None:
         node = whole.child_by_field_name("definition") or whole
@@ -124,9 +79,8 @@ class _Python(Extractor):
             self.mark("prose", docstring)
         if not marks & {"overload", "setter", "deleter"}:
             self.declare(definition.name, self.value(definition.chain, whole), outer)
-        for decorator in decorators:
-            if decorator.type != "call":
-                self.use("call", self.chain(decorator), decorator)
+        self._read_decorators(definition, decorators)
+        self._read_type_parameters(node.child_by_field_name("type_parameters"))
         if kind == "class":
             self._read_bases(definition, node)
             return
@@ -136,38 +90,69 @@ class _Python(Extractor):
             receiver = outer.owner.chain if on_class else (*outer.owner.chain, INSTANCE)
         self._read_parameters(node, receiver)
         if returns := node.child_by_field_name("return_type"):
-            definition.values.append(self.value(self.annotated(returns), returns, typed=True))
+            definition.values.append(self.value(annotated(self, returns), returns, typed=True))
         if outer.kind == "class" and definition.name not in ("__init__", "__new__"):
             self.note_override(definition, definition.name, name)
+            if kind == "method":
+                self.note_method(definition)
+
+    def _read_decorators(self, definition: Definition, decorators: list[Node]) -> None:
+        for decorator in decorators:
+            if decorator.type != "call":
+                self.use("call", self.chain(decorator), decorator)
+                self.mentions_nothing(decorator)
+            elif self.text(decorator.child(0)).rpartition(".")[2] == "receiver":
+                django_signals.read_receiver(self, self.chain, definition, decorator)
+        if self._fixtures:
+            self._fixtures.read(definition, decorators)
+
+    def _read_type_parameters(self, parameters: Node | None) -> None:
+        for index, parameter in enumerate(children(parameters)):
+            parts = (
+                children(inner) if (inner := first_child(parameter)) and inner.child_count else [parameter]
+            )
+            self.declare_type_parameter(parts[0], annotated(self, parts[1]) if parts[1:] else (), index)
 
     def _read_bases(self, definition: Definition, node: Node) -> None:
-        arguments = node.child_by_field_name("superclasses")
-        for base in arguments.named_children if arguments else ():
-            named = base.child(0) if base.type == "subscript" else base
-            self.add_base(definition, "inherit", self.chain(named), base)
+        for base in children(node.child_by_field_name("superclasses")):
+            if base.type != "subscript":
+                if base.type != "keyword_argument":
+                    self.add_base(definition, "inherit", self.chain(base), base)
+            elif self.text(base.child(0)).rpartition(".")[2] in ("Generic", "Protocol"):
+                names = base.children_by_field_name("subscript")
+                for index, name in enumerate(names):  # each is a variable that holds its bound
+                    self.declare_type_parameter(name, (NAME, self.text(name), INSTANCE), index)
+            else:
+                stated = annotated(self, base)
+                named = stated[:-1] if stated[-1:] == (INSTANCE,) else self.chain(base.child(0))
+                self.add_base(definition, "inherit", named, base)
 
     def _read_parameters(self, function: Node, receiver: Chain) -> None:
-        parameters = function.child_by_field_name("parameters")
-        for parameter in parameters.named_children if parameters else ():
-            if parameter.is_extra:
-                continue
-            name = parameter.child(0) if parameter.type.endswith("_parameter") else parameter
+        for parameter in children(function.child_by_field_name("parameters")):
+            kind = parameter.type
+            name = parameter.child(0) if kind.endswith("_parameter") else parameter
             if name.type == "identifier":
-                stated = self.annotated(parameter.child_by_field_name("type"))
-                self.declare(self.text(name), self.value(receiver or stated, parameter, typed=bool(stated)))
+                text, annotation = self.text(name), parameter.child_by_field_name("type")
+                stated, chain = annotated(self, annotation), receiver
+                if self._fixtures and not receiver and "default" not in kind and function.type != "lambda":
+                    chain = self._fixtures.parameter(text, name)
+                chain = receiver or stated or (() if annotation else chain or (UNTYPED, ""))
+                self.declare(text, self.value(chain, parameter, typed=bool(stated)))
             else:
-                self._declare_unknown(name, parameter)
+                self._unpack(name, (), parameter)
             receiver = ()
 
-    def _declare_unknown(self, target: Node | None, place: Node, hoisted: bool = False) -> None:
+    def _unpack(self, target: Node | None, chain: Chain, place: Node, hoisted: bool = False) -> None:
         """Names whose values we can't tell still hide their namesakes further out."""
-        pending = [target] if target else []
+        pending = [(target, chain)] if target else []
         while pending:
-            node = pending.pop()
+            node, chain = pending.pop()
             if node.type == "identifier":
-                self._assign(self.text(node), self.value((), place, hoisted=hoisted), self.scope)
+                self._assign(self.text(node), self.value(chain, place, hoisted=hoisted), self.scope)
             elif node.type in _PATTERNS:
-                pending += node.named_children
+                is_plain = chain and len(chain) < MAX_CHAIN and "*" not in self.text(node)
+                parts = enumerate(children(node))
+                pending += [(part, (*chain, item_key(i)) if is_plain else ()) for i, part in parts]
 
     def _assign(self, name: str, value: Declaration, scope: Scope | None) -> None:
         if (scope, name) not in self._outer_names:
@@ -182,7 +167,7 @@ class _Python(Extractor):
             pattern = pending.pop()
             parts = pattern.named_children
             if pattern.type == "identifier":
-                self._declare_unknown(pattern, pattern)
+                self._unpack(pattern, (), pattern)
             elif pattern.type in ("class_pattern", "keyword_pattern"):
                 pending += parts[1:]
             elif pattern.type != "dotted_name" or len(parts) == 1:
@@ -214,16 +199,21 @@ class _Python(Extractor):
         if callee.type == "identifier":
             self.use("call", (LOCAL, self.text(callee)), callee)
         elif callee.type == "attribute":
-            self.use("call", self.chain(callee), callee.child(callee.child_count - 1))
+            chain = self.chain(callee)
+            self.use("call", chain, callee.child(callee.child_count - 1))
+            if self._has_signals and len(chain) > 2 and chain[-1] in django_signals.METHODS:
+                django_signals.read_call(self, self.chain, node, chain)
 
     def on_assignment(self, node: Node) -> None:
         target, right = node.child(0), node.child_by_field_name("right")
         self.loosen(target)
         self.loosen(right)
         if target.type not in ("identifier", "attribute"):
-            self._declare_unknown(target, node)
+            self._unpack(target, self.chain(right) if target.type in _PATTERNS else (), node)
             return
-        stated = self.annotated(node.child_by_field_name("type"))
+        annotation = node.child_by_field_name("type")
+        is_alias = annotation and self.text(annotation).endswith("TypeAlias")
+        stated = annotated(self, right if is_alias else annotation)
         value = self.value(stated or self.chain(right), node, typed=bool(stated))
         name = self.text(target)
         if target.type == "attribute":
@@ -236,6 +226,14 @@ class _Python(Extractor):
             definition = self.define(node, target, "variable", right)
             definition.values.append(value)
             self.declare(name, self.value(definition.chain, node), self.file_scope)
+            if name == "__all__":
+                self._read_exports(self.text(right))
+
+    def _read_exports(self, listed: str) -> None:
+        """A list that is computed, or added to, may hold any name."""
+        is_final = self.source.count(b"\n__all__") + self.source.count(b" __all__") <= 1
+        if is_final and _LISTED_NAMES.fullmatch(listed):
+            self.declare_global(EXPORTS, (TEXT, " ".join(re.findall(r"""["'](\w+)["']""", listed))))
 
     def on_walrus(self, node: Node) -> None:
         value = self.value(self.chain(node.child_by_field_name("value")), node)
@@ -249,22 +247,21 @@ class _Python(Extractor):
         if target and self.text(target).isidentifier():
             source = self.chain(node.child(0))
             before = self.source[max(0, node.start_byte - 10) : node.start_byte].rstrip(b" *")
-            steps = (INSTANCE,) if before.endswith(b"except") else ("__enter__", CALL)
-            self.declare(self.text(target), self.value(source and (*source, *steps), node))
+            if before.endswith(b"except"):
+                chain = source and (*source, INSTANCE)
+            else:
+                chain = source and (*source, ENTERED)
+            self.declare(self.text(target), self.value(chain, node))
         else:
-            self._declare_unknown(target, node)
+            self._unpack(target, (), node)
 
     def on_loop(self, node: Node) -> None:
         target, items = node.child_by_field_name("left"), node.child_by_field_name("right")
         if target is None or items is None:
             return
-        is_clause = node.type == "for_in_clause"
-        if target.type == "identifier":
-            source = self.chain(items)
-            value = self.value(source and (*source, ELEMENT), items, hoisted=is_clause)
-            self._assign(self.text(target), value, self.scope)
-        else:
-            self._declare_unknown(target, items, hoisted=is_clause)
+        source = self.chain(items)
+        self._unpack(target, source and (*source, EACH), items, hoisted=node.type == "for_in_clause")
+        self.mentions_nothing(target)
 
     def on_lambda(self, node: Node) -> None:
         self.enter(node, "function")
@@ -281,7 +278,8 @@ class _Python(Extractor):
     def on_type(self, node: Node) -> None:
         if node.start_byte >= self._annotation_end:
             self._annotation_end = node.end_byte
-            for name in _DOTTED_NAME.findall(self.text(node).partition("Literal[")[0]):
+            self.mentions_nothing(node)
+            for name in DOTTED_NAME.findall(self.text(node).partition("Literal[")[0]):
                 self.use("type", (LOCAL, *name.split(".")), node)
 
     def on_import(self, node: Node) -> None:

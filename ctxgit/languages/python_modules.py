@@ -3,15 +3,37 @@
 import posixpath
 import sys
 from collections.abc import Iterable, Sequence
+from types import MappingProxyType
 
 from ctxgit.languages.base import Modules
-from ctxgit.model import Bindings, Project
+from ctxgit.languages.guesses import only_method, provided_methods
+from ctxgit.languages.offers import offers
+from ctxgit.model import (
+    CALL,
+    EACH,
+    ELEMENT,
+    ENTERED,
+    MANY,
+    MAPPING,
+    TUPLE,
+    Bindings,
+    Meaning,
+    Meanings,
+    Project,
+)
 
-_PACKAGES = "python packages"
+EXPORTS = "<all>"  # the key under which a file binds its `__all__`, as a text of names
+
+_PACKAGES, _METHODS = "python packages", "python methods"
+_BUILT_IN_METHODS = frozenset(name for kind in (str, dict, set, list) for name in dir(kind))
 
 
 class PythonModules(Modules):
     """A module is its dotted name as a path from the repository's root, without an extension."""
+
+    container_protocol = MappingProxyType(
+        {ELEMENT: ("__getitem__", CALL), EACH: ("__iter__", CALL, EACH), ENTERED: ("__enter__", CALL)}
+    )
 
     def locate(self, project: Project, importer: str, spelling: str) -> str | None:
         parts = spelling.lstrip(".").split(".")
@@ -62,4 +84,25 @@ class PythonModules(Modules):
 
     def provides(self, path: str, bindings: Bindings) -> Iterable[tuple[str, str]]:
         folder, name = posixpath.split(path)
-        return [(_PACKAGES, posixpath.basename(folder))] if name == "__init__.py" else []
+        packages = [(_PACKAGES, posixpath.basename(folder))] if name == "__init__.py" else []
+        return [*packages, *offers(bindings), *provided_methods(_METHODS, path, bindings)]
+
+    def shares(self, project: Project, module: str, name: str) -> bool:
+        listed = [project.binding(path, EXPORTS) for path in self.files(project, module)]
+        return name in listed[0][0][1].split() if listed and listed[0] else not name.startswith("_")
+
+    def guesses(self, project: Project, importer: str, name: str) -> Meanings:
+        return () if name in _BUILT_IN_METHODS else only_method(project, _METHODS, name)
+
+    def container_method(self, container: Meaning, name: str) -> Meanings:
+        parts, path = container.arguments, container.path
+        if name == "copy":
+            return (container,)
+        if container.kind == MANY:
+            return parts[0] if name in ("pop", "popleft") else ()
+        if container.kind != MAPPING or len(parts) != 2:
+            return ()
+        if name in ("get", "pop", "setdefault"):
+            return parts[1]
+        each = {"keys": parts[0], "values": parts[1], "items": (Meaning(TUPLE, path, "", parts),)}.get(name)
+        return (Meaning(MANY, path, "", (each,)),) if each else ()

@@ -1,16 +1,18 @@
 """Lexical scopes of one file, and turning the names used in them into chains that stand alone."""
 
 from bisect import bisect_right, insort
+from collections.abc import Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from ctxgit.languages.nesting import ARGUMENTS, OVERRIDDEN, nested
 from ctxgit.model import CLASS, FREE, FUNCTION, NAME, TYPE_KINDS, VARIABLE, WILDCARD, Chain
 
 # Roots that exist only while a file is read. Ids aren't known until its last namesake is seen.
 LOCAL = "local"  # takes a name, still to be looked up in the scopes around its use
 DEFINED = "defined"  # takes a definition's index
 
-MAX_CHAIN = 24
+MAX_CHAIN = 40
 _MAX_SUBSTITUTIONS = 30
 _VISIBLE_FROM = attrgetter("visible_from")
 
@@ -41,6 +43,15 @@ class Declaration:
         self.resolved: Chain | None = None
 
 
+class Nested(str):
+    """A step that holds other chains, whose roots are still to be looked up. Its text is its label."""
+
+    chains: Sequence[Chain]
+    scope: "Scope"
+    position: int
+    resolved: str | None = None
+
+
 class Definition:
     """A symbol, while its file is still being read."""
 
@@ -55,6 +66,8 @@ class Definition:
         self.doc: tuple[int, int] | None = None
         self.bases: list[Declaration] = []
         self.values: list[Declaration] = []
+        self.parameters: list[Declaration] | None = None  # where other files need their types
+        self.members: dict[str, list[Declaration]] = {}
         self.chain: Chain = (DEFINED, str(index))
         self.root = _ROOTS.get(kind, FUNCTION)
 
@@ -108,8 +121,29 @@ class NameResolver:
             definition = self._definitions[int(chain[1])]
             root = (definition.root, definition.id)
         else:
-            return chain
-        return root + chain[2:] if root and len(root) + len(chain) <= MAX_CHAIN else ()
+            root = chain[:2]
+        if len(chain) == 2 or not root:
+            return root
+        if len(root) + len(chain) > MAX_CHAIN:
+            return ()
+        if Nested in map(type, chain):
+            steps = list(root)
+            for step in chain[2:]:
+                if type(step) is not Nested:
+                    steps.append(step)
+                elif step not in (ARGUMENTS, OVERRIDDEN):
+                    steps.append(self._flat(step, depth))
+                elif len(steps) > 2:
+                    steps[-1] += f"/{self._flat(step, depth)}"
+            return tuple(steps)
+        return root + chain[2:]
+
+    def _flat(self, step: Nested, depth: int) -> str:
+        if step.resolved is None:
+            chains = step.chains if depth < _MAX_SUBSTITUTIONS else ()
+            parts = [self.resolve(chain, step.scope, step.position, depth + 1) for chain in chains]
+            step.resolved = nested(step, parts)
+        return step.resolved
 
     def meaning(self, declaration: Declaration, depth: int = 0) -> Chain:
         if declaration.resolved is None:

@@ -49,8 +49,36 @@ def callers(tree: Tree, start: Node, depth: int) -> list[Edge]:
     return _walk(start, depth, step)
 
 
+def implementations(tree: Tree, node: Node) -> list[Edge]:
+    """The edges from the methods that fill in this one, if it is an interface's or has no body."""
+    symbols = tree.symbols(node[0])
+    method = tree.symbol(*node)
+    if method is None or method.kind != "method":
+        return []
+    in_interface = method.parent >= 0 and symbols[method.parent].kind == "interface"
+    if not in_interface and method.signature_hash != method.tree_hash:
+        return []
+    edges = [edge for edge in tree.edges_to(node[0], {node[1]}) if edge.kind == "implement"]
+    for edge in edges:  # an abstract class may stand between
+        further = tree.edges_to(edge.path, {edge.source})
+        edges += [other for other in further if other.kind == "implement" and other not in edges]
+    return edges
+
+
 def callees(tree: Tree, start: Node, depth: int) -> list[Edge]:
-    return _walk(start, depth, lambda node: ((e, (e.target_path, e.target)) for e in outgoing(tree, node)))
+    """Going on from an interface's method to its implementations is no further step."""
+
+    def onward(node: Node) -> Iterable[tuple[Edge, Node]]:
+        return ((edge, (edge.path, edge.source)) for edge in implementations(tree, node))
+
+    def step(node: Node) -> Iterable[tuple[Edge, Node]]:
+        edges = outgoing(tree, node)
+        yield from ((edge, (edge.target_path, edge.target)) for edge in edges)
+        called = {(edge.target_path, edge.target) for edge in edges if edge.kind == "call"}
+        for target in called | ({start} if node == start else set()):
+            yield from onward(target)
+
+    return _walk(start, depth, step)
 
 
 def _walk(start: Node, depth: int, step: Callable[[Node], Iterable[tuple[Edge, Node]]]) -> list[Edge]:

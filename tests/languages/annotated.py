@@ -37,7 +37,7 @@ def check(project, files, kinds=CALLS):
         if marker in line
         for target in line.partition(marker)[2].split(", ")
     ]
-    assert sorted(found) == sorted(stated)
+    assert sorted(found) == sorted(stated), (set(found) - set(stated), set(stated) - set(found))
     return relinked
 
 

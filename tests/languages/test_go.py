@@ -103,7 +103,11 @@ def test_methods_by_the_receivers_type(project):
                 Store Store
             }
         """,
-        "methods.go": "package shop\nfunc (d *Db) Save() {}\nfunc Open() (*Db, error) {}\n",
+        "methods.go": """
+            package shop
+            func (d *Db) Save() {} // => implement types.go::Saver.Save
+            func Open() (*Db, error) {}
+        """,
         "use.go": """
             package shop
             import "os"

@@ -139,7 +139,8 @@ def test_overloads(project):
           void flush() {}
           void all() {
             put(/* none */); // => Log.put()
-            put(1); // => Log.put(int)?, Log.put(String)?
+            put(1); // => Log.put(int)
+            put(unknown()); // => Log.put(int)?, Log.put(String)?
             put(1, 2, 3); // => Log.put(int,Object...)
             flush(1);
             later(this::flush); // => Log.flush
