@@ -1,6 +1,7 @@
 """The code that a request is about: at a cursor, in a named file, changed, or matching the task."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import log
 from typing import TYPE_CHECKING
 
 from ctxgit.errors import CtxError
@@ -21,9 +22,10 @@ ASKED_FOR = 1.0  # the score of what the user pointed at
 _AROUND_CURSOR = 25  # lines each way, outside any definition
 _AROUND_EDIT = 30  # lines in all, of a long definition
 _FRAMES_IN_FOCUS = 6
-_WEAKEST_MATCH = 0.2  # in strength; anything fainter would be padding
+_WEAKEST_MATCH = 0.1  # in strength; anything fainter would be padding
 _LEADING_MATCHES = 3  # these get their neighbours and history too
-_WHOLE_MATCH = 80  # lines: a longer match first shows its telling part
+_WHOLE_MATCH = 80  # lines: a much longer match first shows its telling part
+_THRIFT, _OVERHEAD_TERMS, _MOST_TERMS_SHOWN = 0.6, 10, 500
 
 
 def at_cursor(tree: Tree, path: str, line: int) -> Piece:
@@ -97,7 +99,8 @@ def matches(tree: Tree, ranking: Ranking) -> Iterator[Piece]:
         if file.path not in with_units
         and ("path named" in file.signals or (not place and "path" in file.signals))
     ]
-    ordered: list[FileMatch | UnitMatch] = [*strong]
+    leaders, rest = strong[:_LEADING_MATCHES], strong[_LEADING_MATCHES:]
+    ordered: list[FileMatch | UnitMatch] = [*leaders, *sorted(rest, key=_worth_for_its_size, reverse=True)]
     for place, file in by_path:
         ordered.insert(place, file)
     for place, match in enumerate(ordered):
@@ -107,6 +110,11 @@ def matches(tree: Tree, ranking: Ranking) -> Iterator[Piece]:
             yield piece._replace(score=match.score, enough=_WHOLE_MATCH // 2, linked=leading)
         else:
             yield _matching(tree, match, ranking.term_weights, leading=leading)
+
+
+def _worth_for_its_size(match: UnitMatch) -> float:
+    """A score is the log of the odds that the edit is there, and two short functions may beat a long one."""
+    return match.score - _THRIFT * log(_OVERHEAD_TERMS + min(match.unit.length, _MOST_TERMS_SHOWN))
 
 
 def _matching(tree: Tree, match: UnitMatch, weights: Mapping[int, float], *, leading: bool) -> Piece:
@@ -121,11 +129,10 @@ def _matching(tree: Tree, match: UnitMatch, weights: Mapping[int, float], *, lea
     code = unique(head, nearest_first([n for n in own if n not in prose], anchors))
     rows = unique(code, own)
     why = f"matches the task: {_signals(match.signals)}; its file: {_signals(match.file.signals)}"
-    whole = _WHOLE_MATCH if leading else _WHOLE_MATCH // 2
     return Piece(
         *(path, symbol.id if symbol else "", FOCUS, match.score, why, rows),
         least=min(len(code), len(head) + 5),
-        enough=len(code) if len(code) <= whole else whole * 2 // 3,
+        enough=len(code) if len(code) <= _WHOLE_MATCH * 3 // 2 else _WHOLE_MATCH,
         optional=len(rows) - len(code),
         linked=leading,
     )

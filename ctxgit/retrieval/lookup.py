@@ -81,6 +81,7 @@ def find_symbol(view: View, folder: str, argument: str) -> Located:
         and not (found.symbol.kind == "constructor" and found.symbol.name == wanted)
     ]
     matches = exact if separator and exact else fitting
+    matches = [found for found in matches if found.symbol.kind != "prototype"] or matches
     if len(matches) == 1:
         return matches[0]
     if matches:
