@@ -142,18 +142,32 @@ class Workspace:
         return self._read(read)
 
     def graph(self, around: str | None = None) -> Graph:
+        from ctxgit.export.contents import symbols_and_edges
         from ctxgit.retrieval.lookup import find_target
-        from ctxgit.retrieval.neighbours import surroundings
 
         def read(view: View) -> Graph:
-            if around is None:
-                symbols = [(path, symbol) for path in view.sorted_paths for symbol in view.symbols(path)]
-                edges = [edge for path in view.sorted_paths for edge in view.edges_from(path)]
-            else:
-                symbols, edges = surroundings(view, *find_target(view, self._folder, around))
+            target = None if around is None else find_target(view, self._folder, around)
+            symbols, edges = symbols_and_edges(view, target)
             return Graph([GraphSymbol.of(*found) for found in symbols], list(map(GraphEdge.of, edges)))
 
         return self._read(read)
+
+    def export(self, markup: str, around: str | None = None) -> dict[str, str]:
+        """The graph as dot, mermaid, html or neo4j: each file's text, by its name."""
+        from ctxgit.export.formats import export
+        from ctxgit.retrieval.lookup import find_target
+
+        def read(synced: Synced) -> dict[str, str]:
+            target = None if around is None else find_target(synced.view, self._folder, around)
+            return export(synced.view, synced.settings, markup, target)
+
+        return sync.read_fresh(self._repo, read)
+
+    def map(self, budget: int | None = None) -> str:
+        """The project's skeleton, within a number of tokens."""
+        from ctxgit.prompt.skeleton import project_map
+
+        return self._read(lambda view: project_map(view, budget))
 
     def history(self, path: str | None = None, count: int = 10, include_reverts: bool = False) -> "History":
         from ctxgit.history.standing import standing_history

@@ -1,11 +1,12 @@
 """The commands that look things up in the index."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from ctxgit.api import Workspace
 from ctxgit.cli.options import add_json, add_output, positive, text_argument
-from ctxgit.cli.output import print_json, print_lines
-from ctxgit.errors import notice
+from ctxgit.cli.output import print_json, print_lines, write
+from ctxgit.errors import CtxError, notice
 from ctxgit.results import Neighbours
 
 
@@ -76,11 +77,45 @@ def _print_neighbours(arguments: Namespace, result: Neighbours, why_empty: str) 
     print_lines(lines)
 
 
+def map_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--budget", type=positive, metavar="N", help="in tokens (default and most: 10000)")
+    add_output(parser)
+
+
+def map(arguments: Namespace) -> None:
+    text = Workspace().map(arguments.budget)
+    if not text:
+        notice("the repository has no files to map")
+    write(text, arguments.output)
+
+
 def graph_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", choices=("json",), default="json")
+    parser.add_argument("--format", choices=("json", "dot", "mermaid", "html", "neo4j"), default="json")
     parser.add_argument("--around", metavar="SYMBOL|PATH", help="only what touches this")
     add_output(parser)
 
 
 def graph(arguments: Namespace) -> None:
-    print_json(Workspace().graph(arguments.around), arguments.output)
+    output = arguments.output
+    if arguments.format == "json":
+        print_json(Workspace().graph(arguments.around), output)
+    elif arguments.format == "neo4j":
+        if not output or output == "-":
+            raise CtxError("--format neo4j writes two files; name a folder for them with -o")
+        _write_folder(Workspace().export(arguments.format, arguments.around), output)
+    else:
+        (text,) = Workspace().export(arguments.format, arguments.around).values()
+        write(text, output)
+
+
+def _write_folder(files: dict[str, str], folder: str) -> None:
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        raise CtxError(f"can't make the folder {folder}: {error.strerror}; give -o another path") from None
+    paths = {os.path.join(folder, name): text for name, text in files.items()}
+    if link := next(filter(os.path.islink, paths), None):  # a clone may hold one, and -o doesn't name it
+        raise CtxError(f"{link} is a symbolic link; remove it, or give -o another folder")
+    for path, text in paths.items():
+        write(text, path)
+    notice(f"wrote {' and '.join(paths)}")
