@@ -20,7 +20,7 @@ from ctxgit.languages.canonical import CanonicalText
 from ctxgit.languages.guesses import method_key
 from ctxgit.languages.interface import bindings_of
 from ctxgit.languages.mentions import mentions, searchable
-from ctxgit.languages.nesting import BRANCHES, EITHER
+from ctxgit.languages.nesting import BRANCHES, EITHER, without_separators
 from ctxgit.languages.offers import OFFERS, offer_key
 from ctxgit.languages.scopes import Declaration, Definition, NameResolver, Nested, Scope, ScopeRules
 from ctxgit.model import (
@@ -65,7 +65,7 @@ class Extractor:
 
     @classmethod
     def extract(cls, text: str) -> Syntax:
-        return cls(text.encode())._read()
+        return cls(without_separators(text.encode()))._read()
 
     def __init__(self, source: bytes) -> None:
         self.source = source

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from ctxgit.languages.extractor import Extractor, children, first_child
-from ctxgit.languages.nesting import ARGUMENTS, OF, plain
+from ctxgit.languages.nesting import ARGUMENTS, OF
 from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Scope
 from ctxgit.model import BUILT_IN, CALL, EACH, ELEMENT, INSTANCE, MANY, MODULE, SUPER, TEXT, TUPLE, Chain
 
@@ -127,7 +127,7 @@ class JavaExpressions(Extractor):
             return ()
         if node.type == "string_literal":
             text = self.text(node).strip('"')
-            return (*STRING, self.nest(OF, [(TEXT, plain(text))], node)) if len(text) < _LONGEST_TEXT else ()
+            return (*STRING, self.nest(OF, [(TEXT, text)], node)) if len(text) < _LONGEST_TEXT else ()
         if node.type == "binary_expression":
             return (*STRING, self.nest(OF, [self.constant(part, depth + 1) for part in children(node)], node))
         return self.chain(node)

@@ -18,7 +18,7 @@ OVERRIDDEN = "overridden"  # keeps the methods that the function in its one chai
 _SEPARATORS = [(chr(code), chr(code + 1)) for code in range(0x0E, 0x1A, 2)]
 MARKS = frozenset(outer for outer, _ in _SEPARATORS)
 _LONGEST_PART = 1500  # characters: substituting locals into one another could double a step each time
-_UNSAFE = dict.fromkeys(range(0x20), " ")
+_SPACES = bytes.maketrans("".join(map("".join, _SEPARATORS)).encode(), b" " * 2 * len(_SEPARATORS))
 
 
 def nested(label: str, chains: Sequence[Chain]) -> str:
@@ -43,6 +43,6 @@ def unnested(step: str) -> tuple[str, tuple[Chain, ...]]:
     return label, tuple([tuple(part.split(within)) if within in part else () for part in parts])
 
 
-def plain(text: str) -> str:
-    """A string literal's text, made safe to stand in a chain."""
-    return text.translate(_UNSAFE)
+def without_separators(source: bytes) -> bytes:
+    """No name or string that is read from it can then pass for a nested step."""
+    return source.translate(_SPACES)

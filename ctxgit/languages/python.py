@@ -231,7 +231,7 @@ class _Python(PythonExpressions):
 
     def _read_exports(self, listed: str) -> None:
         """A list that is computed, or added to, may hold any name."""
-        is_final = self.source.count(b"\n__all__") + self.source.count(b" __all__") <= 1
+        is_final = self.source.count(b"__all__") - self.source.count(b".__all__") == 1
         if is_final and _LISTED_NAMES.fullmatch(listed):
             self.declare_global(EXPORTS, (TEXT, " ".join(re.findall(r"""["'](\w+)["']""", listed))))
 

@@ -8,7 +8,7 @@ from ctxgit.languages.ecmascript import EcmaScript, Naming
 from ctxgit.languages.extractor import children, first_child
 from ctxgit.languages.javascript import JSX_QUERY, MODULES_QUERY, JavaScript
 from ctxgit.languages.javascript_modules import JavaScriptModules
-from ctxgit.languages.nesting import OF, plain
+from ctxgit.languages.nesting import OF
 from ctxgit.languages.scopes import LOCAL, Definition
 from ctxgit.model import (
     CALL,
@@ -34,6 +34,9 @@ _WRAPPERS = frozenset(
 _TRANSPARENT = frozenset({"Promise", "Partial", "Required", "Readonly", "NonNullable", "Omit", "Pick"})
 _COLLECTIONS = frozenset({"Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable"})
 _MAPPINGS = frozenset({"Map", "ReadonlyMap", "WeakMap", "Record"})
+_GENERIC_TYPES = frozenset(
+    {"class_declaration", "abstract_class_declaration", "interface_declaration", "type_alias_declaration"}
+)
 _MAX_DEPTH = 6  # of types within types
 _MAX_OPTIONS = 12
 _PROPERTY_MARKS = frozenset({"accessibility_modifier", "readonly"})
@@ -68,7 +71,7 @@ class _TypeScript(JavaScript):
             pairs = [
                 (field.child_by_field_name("name"), field.child_by_field_name("type")) for field in fields
             ]
-            named = [(plain(self.text(name)), self.stated(stated, depth)) for name, stated in pairs]
+            named = [(self.text(name), self.stated(stated, depth)) for name, stated in pairs]
             return self.built(
                 RECORD, [part for key, chain in named if chain for part in ((TEXT, key), chain)], node
             )
@@ -221,11 +224,13 @@ class _TypeScript(JavaScript):
 
     def on_type_parameter(self, node: Node) -> None:
         if name := first_child(node):
-            index, listed = None, node.parent
-            if listed and listed.type == "type_parameters" and self.scope.start > node.start_byte:
-                index = children(listed).index(node) if self.scope.kind == "class" else None
+            index, inner, listed = None, self.scope, node.parent
+            if listed and listed.parent and listed.parent.type in _GENERIC_TYPES:
+                index = children(listed).index(node)
+                self.scope = inner.enclosing("class") or inner  # so that its bases see the name too
             stated = node.child_by_field_name("constraint") or first_child(node.child_by_field_name("value"))
             self.declare_type_parameter(name, self.stated(stated), index)
+            self.scope = inner
 
 
 def _parts(whole: Node) -> list[Node]:

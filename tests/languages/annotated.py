@@ -33,9 +33,9 @@ def check(project, files, kinds=CALLS):
         (path, number, target)
         for path in project.git("ls-files", "-z", "--others", "--cached").split("\0")[:-1]
         for number, line in enumerate((project.root / path).read_text().split("\n"), 1)
-        for marker in ("// => ", "# => ")
+        for marker in ("// => ", "# => ", "<!-- => ")
         if marker in line
-        for target in line.partition(marker)[2].split(", ")
+        for target in line.partition(marker)[2].removesuffix(" -->").split(", ")
     ]
     assert sorted(found) == sorted(stated), (set(found) - set(stated), set(stated) - set(found))
     return relinked

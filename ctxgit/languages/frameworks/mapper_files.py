@@ -33,8 +33,8 @@ def _read(text: str) -> Syntax:
         position = len(code) if position < 0 else position
         line, is_statement = symbols.line_at(start), tag not in ("sql", "resultMap")
         kind, head_end = ("statement", line + _SHOWN_LINES) if is_statement else ("variable", line)
-        index = symbols.add(name, kind, line, symbols.line_at(position), head_end=head_end)
         body = code[start:position]
+        index = symbols.add(name, kind, line, symbols.line_at(position), head_end=head_end, text=body)
         tables = [] if tag == "resultMap" else list(touched(blanked(_MARKUP, body)))
         row = (FUNCTION, symbols.symbols[index].id, *dict.fromkeys(table for table, _ in tables))
         key = _key(name, is_statement)

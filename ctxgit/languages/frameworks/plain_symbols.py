@@ -24,17 +24,26 @@ class SymbolList:
         return min(self._line, len(self.lines))
 
     def add(
-        self, id: str, kind: str, line: int, end_line: int, *, head_end: int = 0, parent: int = -1
+        self,
+        id: str,
+        kind: str,
+        line: int,
+        end_line: int,
+        *,
+        head_end: int = 0,
+        parent: int = -1,
+        text: str = "",
     ) -> int:
-        """Returns its index."""
+        """Returns its index. Its `text` is its whole lines, unless given."""
         self._seen[id] += 1
         name = id.rpartition(".")[2] or id
         unique = id if self._seen[id] == 1 else f"{id}#{self._seen[id]}"
-        hashes = (self._hash(line, last, name) for last in (line, end_line))
+        text = (text or "\n".join(self.lines[line - 1 : end_line])).replace(name, "", 1)
+        hashes = _hash(text.partition("\n")[0]), _hash(text)
         head_end = min(head_end or line, end_line)
         self.symbols.append(Symbol(unique, name, kind, parent, line, end_line, line, head_end, None, *hashes))
         return len(self.symbols) - 1
 
-    def _hash(self, line: int, end_line: int, name: str) -> int:
-        words = " ".join(self.lines[line - 1 : end_line]).replace(name, "", 1).split()
-        return xxh3_64_intdigest("".join(words).encode(errors="replace"))
+
+def _hash(text: str) -> int:
+    return xxh3_64_intdigest("".join(text.split()).encode(errors="replace"))

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ctxgit.languages.base import Evaluator, Language, no_syntax
 from ctxgit.languages.frameworks.plain_symbols import SymbolList
-from ctxgit.languages.nesting import plain
 from ctxgit.languages.offers import Offering, add_offer, offered, word
 from ctxgit.model import VARIABLE, Bindings, Chain, Meaning, Meanings, Syntax
 
@@ -76,7 +75,7 @@ def _read(find_keys: Callable[[list[str]], Iterator[_Key]], is_known: bool, text
         index = symbols.add(key.name, "variable", key.line, key.end_line, parent=parents[-1])
         parents.append(index)
         name, target = _relaxed(key.name), (VARIABLE, symbols.symbols[index].id)
-        value = word(plain(key.value.strip("\"'"))) if _NAMING.search(name) else ()
+        value = word(key.value.strip("\"'")) if _NAMING.search(name) and key.value.isprintable() else ()
         add_offer(bindings, _SETTINGS, name, target, value)
         # `a.b.c=1` is also all that there is to show for `a.b`.
         above = _relaxed(symbols.symbols[parents[-2]].id.partition("#")[0]) if key.depth else ""

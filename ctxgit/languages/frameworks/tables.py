@@ -13,7 +13,7 @@ _NAME = r"""(?:[`"\[]?\w+[`"\]]?\.)?[`"\[]?(\w+)(?![\w$#{])[`"\]]?"""
 _CREATE = re.compile(
     rf"^[ \t]*create\s+(?:\w+\s+){{0,2}}?table\s+(?:if\s+not\s+exists\s+)?{_NAME}", re.I | re.M
 )
-_END = re.compile(r"""'[^'\n]*'|--.*|(;|\n\s*(?=create\s|go\s*$)|\Z)""", re.I | re.M)
+_END = re.compile(r"""'[^'\n]*'|--.*|(;|\n[ \t]*+(?=create\s|go\s*$)|\Z)""", re.I | re.M)
 _NOT_CODE = re.compile(r"'[^'\n]*'|--.*|/\*(?s:.*?)(?:\*/|\Z)")
 _AFTER = re.compile(rf"(?<!key )\b(?:from|join|into|update|table)\s+(?=(?:ignore\s+)?{_NAME})", re.I)
 _NEXT = re.compile(rf"{_NAME}(?:\s+(?:as\s+)?\w+)?\s*,\s*(?={_NAME})", re.I)
@@ -38,10 +38,12 @@ def touched(sql: str) -> Iterator[tuple[str, int]]:
 def _read(text: str) -> Syntax:
     symbols = SymbolList(text)
     bindings: Bindings = {}
-    last_line = 0
+    last_line, position, is_comment = 0, 0, False
     for create in _CREATE.finditer(text):
-        line = symbols.line_at(create.start())
-        if line > last_line and text.rfind("/*", 0, create.start()) <= text.rfind("*/", 0, create.start()):
+        opened, closed = (text.rfind(mark, position, create.start()) for mark in ("/*", "*/"))
+        position, is_comment = create.start(), is_comment if opened == closed else opened > closed
+        line = symbols.line_at(position)
+        if line > last_line and not is_comment:
             end = next(match for match in _END.finditer(text, create.end()) if match[1] is not None)
             last_line = symbols.line_at(end.start())
             index = symbols.add(create[1], "table", line, last_line)
