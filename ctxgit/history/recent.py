@@ -21,7 +21,7 @@ from ctxgit.index.view import View
 from ctxgit.text.diff import hunk_rows
 
 _COMMITS = 300
-_MOST_CHANGES_READ = 10
+_MOST_CHANGES_READ = 8
 _MOST_PATCHES = 3
 _MOST_NAMES = 6
 _NAMES_PER_FILE = 3

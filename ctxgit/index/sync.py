@@ -11,13 +11,16 @@ from ctxgit.errors import CtxError, notice
 from ctxgit.git.repo import Repo
 from ctxgit.git.worktree import UNSETTLED, stamp_files, start_listing
 from ctxgit.index import store
-from ctxgit.index.retention import prune
-from ctxgit.index.update import Update, Work, is_unchanged, read_content
 from ctxgit.index.view import EditedMeanwhile, View, short_hash
 
 T = TypeVar("T")
 
 _ATTEMPTS = 6
+
+
+class Work(NamedTuple):
+    parsed: int = 0
+    relinked: int = 0
 
 
 class Synced(NamedTuple):
@@ -128,12 +131,16 @@ def _sync(
         return Synced(scan.view, scan.settings, Work())
     db.execute("COMMIT")
 
+    # Most reads never get here, and need not wait for these imports.
+    from ctxgit.index.retention import prune
+    from ctxgit.index.update import Update
+
     store.begin_writing(db, from_scratch=rebuild)
     if rebuild or db.execute("PRAGMA data_version").fetchone() != seen:
         scan = _scan(
             db, repo, settings
         )  # another writer came first, and may have seen later edits than we did
-    work = Update(scan.view, scan.settings, scan.stamps).run(scan.suspects)
+    work = Work(*Update(scan.view, scan.settings, scan.stamps).run(scan.suspects))
     prune(db, repo)
     db.execute("COMMIT")
 
@@ -164,6 +171,8 @@ def inspect(repo: Repo) -> IndexState:
 
 
 def _inspect(db: sqlite3.Connection, repo: Repo, size: int) -> IndexState:
+    from ctxgit.index.update import is_unchanged, read_content
+
     with closing(db):
         db.execute("BEGIN")
         view, settings, stamps, suspects = _scan(db, repo)

@@ -11,6 +11,7 @@ from ctxgit.model import Bindings, Chain, Edge, Symbol
 from ctxgit.text.secrets import mask_lines
 
 _BINDINGS_IN_MEMORY = 2000
+_LINES_MASKED_AT_ONCE = 16
 
 
 class Tree(ABC):
@@ -19,6 +20,7 @@ class Tree(ABC):
     def __init__(self, paths: Collection[str]) -> None:
         self.paths = paths
         self.bindings = lru_cache(_BINDINGS_IN_MEMORY)(self._load_bindings)
+        self._masked_page = lru_cache(200)(self._mask_page)
 
     @abstractmethod
     def facts(self, path: str) -> Facts: ...
@@ -63,7 +65,12 @@ class Tree(ABC):
         return next((symbol for symbol in self.symbols(path) if symbol.id == symbol_id), None)
 
     def masked_line(self, path: str, number: int) -> str:
-        return mask_lines(path, self.lines(path), number - 1, number)[0]
+        page, row = divmod(number - 1, _LINES_MASKED_AT_ONCE)
+        return self._masked_page(path, page)[row]
+
+    def _mask_page(self, path: str, page: int) -> list[str]:
+        start = page * _LINES_MASKED_AT_ONCE
+        return mask_lines(path, self.lines(path), start, start + _LINES_MASKED_AT_ONCE)
 
     def edges_from(self, path: str) -> list[Edge]:
         symbols = self.symbols(path)

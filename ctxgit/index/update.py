@@ -32,11 +32,6 @@ _BATCH_BYTES = 64_000
 _Batch = list[tuple[str, bytes, bytes]]  # (path, key, bytes)
 
 
-class Work(NamedTuple):
-    parsed: int = 0
-    relinked: int = 0
-
-
 class Content(NamedTuple):
     """What a path holds now. It has `data` if the store has no facts for it yet."""
 
@@ -77,8 +72,8 @@ class Update:
         self._taken: set[int] = set()
         self._released: set[int] = set()
 
-    def run(self, suspects: list[str]) -> Work:
-        """`suspects` are the paths that are new, gone or stamped differently."""
+    def run(self, suspects: list[str]) -> tuple[int, int]:
+        """`suspects` are new, gone or stamped differently. Returns the numbers parsed and relinked."""
         parsed = 0
         for results in parallel_map(_parse_batch, self._unknown_contents(suspects)):
             for key, result in results:
@@ -90,7 +85,7 @@ class Update:
         relinked = self._relink() if self._changes else 0
         if self._taken or self._released:
             note_changes(self._view, self._view_id, self._taken, self._released)
-        return Work(parsed, relinked)
+        return parsed, relinked
 
     def _unknown_contents(self, suspects: list[str]) -> Iterator[_Batch]:
         """Settles at once each path that needs no parsing."""

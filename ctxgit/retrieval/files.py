@@ -83,7 +83,12 @@ class FileRanker:
 
     def _add_scaled(self, name: str, scores: Scores, factor: float = 1.0) -> None:
         present = {path: score for path, score in scores.items() if path in self.view.paths}
-        self._signals[name] = relative(present, self._favoured, factor)
+        scaled = self._signals[name] = relative(present, self._favoured, factor)
+        # A test repeats the words of its subject and adds its own, which is no reason to rank it higher.
+        for path in [
+            path for path, score in scaled.items() if score > 1 and self.view.rows[path].role == TEST
+        ]:
+            scaled[path] = 1.0
 
     def _rough_order(self) -> list[str]:
         totals: Scores = defaultdict(float)

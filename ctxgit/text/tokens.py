@@ -7,6 +7,7 @@ from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 from io import BufferedReader, BufferedWriter
+from typing import Any
 
 _counting_process: tuple[BufferedWriter, BufferedReader] | None = None
 
@@ -28,10 +29,19 @@ def count_each(texts: list[str]) -> list[int]:
     if _counting_process is None:
         return [max([count(text) for count in _counters()]) for text in texts]
     questions, answers = _counting_process
-    marshal.dump(texts, questions)
-    questions.flush()
-    counts: list[int] = marshal.load(answers)
+    _send(questions, texts)
+    counts: list[int] = _receive(answers)
     return counts
+
+
+def _send(pipe: BufferedWriter, value: Any) -> None:
+    # As one bytes object, since `marshal.load` reads a list from a pipe item by item.
+    marshal.dump(marshal.dumps(value), pipe)
+    pipe.flush()
+
+
+def _receive(pipe: BufferedReader) -> Any:
+    return marshal.loads(marshal.load(pipe))
 
 
 def count_tokens(text: str) -> int:
@@ -59,7 +69,6 @@ def load_on_another_core() -> None:
         _counters()
         with open(question_out, "rb") as questions, open(answer_in, "wb") as answers:
             while questions.peek(1):
-                marshal.dump(count_each(marshal.load(questions)), answers)
-                answers.flush()
+                _send(answers, count_each(_receive(questions)))
     finally:
         os._exit(0)
