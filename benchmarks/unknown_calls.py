@@ -36,7 +36,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for source in arguments.repositories:
         with tempfile.TemporaryDirectory(prefix="ctxgit-calls-") as folder:
-            git(folder, "clone", "-q", "--shared", str(source.resolve()), ".")
+            git(folder, "clone", "-q", "--shared", "--no-checkout", str(source.resolve()), ".")
             print(source.name, dict(measure(folder, arguments.commits, arguments.skip)), flush=True)
 
 

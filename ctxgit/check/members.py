@@ -20,7 +20,9 @@ class Holder(NamedTuple):
 
     path: str
     id: str
-    foreign: tuple[str, ...] = ()  # the full names of its well-known bases from outside the project
+    foreign: tuple[
+        str, ...
+    ] = ()  # the full names of the well-known types outside the project that it draws on
 
 
 class Members:
@@ -54,7 +56,7 @@ class Members:
         elif value.kind in (CLASS, INSTANCE, SUPER):
             own, further = self._of_type(value)
         elif value.kind == FREE:
-            own, further = [Holder(value.path, "")], self._around(value)
+            own, further = self._around(value)
         elif value.kind == VARIABLE:
             own, further = self._of_variable(value)
         else:
@@ -127,16 +129,30 @@ class Members:
         is_literal = bool(self.names([holder])) and "..." not in self.source(holder)
         return [holder], [] if is_literal and not self.shows(holder, "open_type") else None
 
-    def _around(self, scope: Value) -> list[Value] | None:
-        """What a bare name may come from: the classes around it, and what the file imports whole."""
-        sources = self._bound(scope.path, WILDCARD)
-        if sources is None or self.shows(Holder(scope.path, ""), "open_module"):
-            return None
+    def _around(self, scope: Value) -> tuple[list[Holder], list[Value] | None]:
+        """What a bare name may come from: the file, the classes around it, and what it imports whole."""
+        path, implicit = scope.path, implicit_in(scope.path)
+        imported = {
+            chain: [each for each in self._resolver.evaluate(path, chain) if each.kind in (MODULE, CLASS)]
+            for chain in self._tree.binding(path, WILDCARD) or ()
+        }
+        holder = Holder(
+            path, "", tuple(".".join(chain[1:]) for chain, values in imported.items() if not values)
+        )
+        if (
+            not implicit
+            or self.shows(holder, "open_module")
+            or None in map(implicit.inherited, holder.foreign)
+        ):
+            return [], None
         parts = scope.name.split(".") if scope.name else []
         ids = [".".join(parts[: count + 1]) for count in range(len(parts))]
-        classes = [Value(CLASS, scope.path, each) for each in ids if not each.endswith(")")]
+        classes = [Value(CLASS, path, each) for each in ids if not each.endswith(")")]
+        sources = [value for values in imported.values() for value in values]
         # A package with no files of its own holds only types, which `ambient` leaves out.
-        return classes + [each for each in sources if each.kind != MODULE or self._resolver.files(each)]
+        return [holder], classes + [
+            each for each in sources if each.kind != MODULE or self._resolver.files(each)
+        ]
 
     def source(self, holder: Holder) -> str:
         lines = self._tree.lines(holder.path)

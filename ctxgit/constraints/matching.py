@@ -53,11 +53,9 @@ class Code:
 
     @cached_property
     def _undocumented(self) -> str:
-        """Without the lines that the index already knows to be within comments."""
+        """Without the inner lines of docstrings, which the index already knows."""
         starts = self._starts
-        docs = sorted(
-            {symbol.doc for symbol in self._symbols if symbol.doc and symbol.doc[1] - symbol.doc[0] > 1}
-        )
+        docs = sorted({s.doc for s in self._symbols if s.doc and s.line <= s.doc[0] < s.doc[1] - 1})
         return without(self.text, [(starts[first], starts[last - 1]) for first, last in docs])
 
     @cached_property

@@ -20,7 +20,9 @@ _STARRED = r"/\*(?s:.*?)(?:\*/|\Z)"
 _ANGLED = r"<!--(?s:.*?)(?:-->|\Z)"
 _HASH = r"(?<!\S)#.*"
 _HERE_DOCUMENT = r"""<<-?\s*["']?(?P<end>[A-Za-z_]\w*)["']?.*\n(?s:.*?)(?:^\s*(?P=end)$|\Z)"""
-_BLOCK_SCALAR = r"^(?P<indent> *+(?:- +)?+)[^#\n]*?(?<!\S)[|>][-+\d]* *(?:\n+(?:(?P=indent)|  ) +.*)+"
+_BLOCK_SCALAR = (
+    r"^(?P<indent> *+)(?P<item>- ++(?![|>]))?+[^#\n]*?(?<!\S)[|>][-+\d]* *(?:\n+(?P=indent)(?(item)  ) +.*)+"
+)
 
 # style -> (what hides comment marks, comments)
 _LEXICON = {

@@ -11,7 +11,7 @@ from collections.abc import Callable, Container, Iterator
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from ctxgit.languages import language_name
+from ctxgit.languages import java_standard, language_name
 from ctxgit.languages.parsing import parse
 
 if TYPE_CHECKING:
@@ -88,11 +88,6 @@ _SCRIPT = Implicit(
     injected_by=("package.json", r'"(?:nuxt|nitro|nitropack|wxt|[\w@/-]*auto-imports?)"'),
     extended=r"declare (?:module|global)\b|\(\s*\w+\.prototype,",
 )
-_JUNIT = _words(
-    """assertEquals assertNotEquals assertArrayEquals assertTrue assertFalse assertNull assertNotNull
-    assertSame assertNotSame assertThat assertThrows fail failSame failNotSame failNotEquals format getName
-    setName setUp tearDown runBare runTest countTestCases createResult"""
-)
 _JAVA = Implicit(
     globals=frozenset(),
     members=_words(
@@ -108,7 +103,7 @@ _JAVA = Implicit(
     open_module=r"(?!)",
     ambient=r"[A-Z].*",
     made_by_tool=r"\blombok\.",
-    inherited={"junit.framework.TestCase": _JUNIT, "org.junit.Assert": _JUNIT}.get,
+    inherited=java_standard.standard_members,
     static=True,
 )
 _GO = Implicit(

@@ -113,13 +113,14 @@ def test_java(project):
     code = """
         package a;
         import static org.lib.Checks.ensure;
-        class App {
+        import static org.junit.jupiter.api.Assertions.*;
+        class App implements Iterable<App> {
           void run(Repo repo, Jpa jpa, User user, Point point) {
             repo.findByIdV2(1);  // => findByIdV2 findById
             user.getAge();  // => getAge
             runs();  // => runs run
             repo.findById(1); repo.close(); repo.toString(); jpa.findAll(); user.getNickName(); point.x();
-            Color.values(); ensure(true); hashCode(); "".isBlank();
+            Color.values(); ensure(true); hashCode(); "".isBlank(); assertNull(null); spliterator();
             new Thread() { public void run() { interrupt(); } };
           }
         }

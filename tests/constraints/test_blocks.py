@@ -52,6 +52,7 @@ def within(opening, closing, margin=""):
         ("a.xml", "<a>\n" + within("<!--", "-->") + "</a>"),
         ("a.xml", each_line("<!--", " -->")),
         ("a.vue", "<script>\n" + each_line("//") + "</script>\n<template><p>it's</p></template>\n"),
+        ("a.yml", "steps:\n  - run: |\n      make\n" + each_line("    #") + "    name: x\n"),
         ("a.sql", each_line("--")),
         ("a.properties", each_line("#")),
         ("run", "#!/bin/sh\n" + each_line("#")),
