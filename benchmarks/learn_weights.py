@@ -39,7 +39,7 @@ ABLATIONS = {
     "best symbol": ("best symbol",),
     "words of the whole file": ("text", "first line", "names"),
     "words of the path": ("path", "inside name", "folder name"),
-    "priors": ("test", "doc", "functions", "no symbols"),
+    "priors": ("test", "doc", "functions", "not code"),
 }
 
 Signals = dict[str, float]

@@ -14,7 +14,7 @@ from ctxgit.git.repo import Repo
 from ctxgit.history.patches import blob_lines
 from ctxgit.index.roles import SOURCE, role_of
 from ctxgit.index.tree import Tree
-from ctxgit.languages import language_name, load_language
+from ctxgit.languages import is_code, language_name, load_language
 from ctxgit.model import TYPE_KINDS, Symbol, full_id, symbol_at
 from ctxgit.text.decode import decode
 from ctxgit.text.diff import find_edits
@@ -104,7 +104,7 @@ def _commit_tasks(repo: Repo, settings: Settings, commits: Iterable[Commit]) -> 
         for path, old_blob, new_blob in changes:
             old, new = blob_lines(blobs.get(old_blob or "")), blob_lines(blobs.get(new_blob or ""))
             syntax = load_language(language_name(path)).extract("\n".join(old))
-            if syntax.symbols and new and (lines := _sites(old, new, {i.line for i in syntax.imports})):
+            if is_code(path) and new and (lines := _sites(old, new, {i.line for i in syntax.imports})):
                 sites[path] = lines
                 symbols += [
                     full_id(path, found.id) for n in lines if (found := function_at(syntax.symbols, n))

@@ -18,6 +18,7 @@ from ctxgit.history.timeline import Timeline
 from ctxgit.history.wording import read_claim
 from ctxgit.index.roles import SOURCE, VENDORED, role_of
 from ctxgit.index.view import View
+from ctxgit.languages import is_code
 from ctxgit.text.diff import hunk_rows
 
 _COMMITS = 300
@@ -66,7 +67,9 @@ class RecentHistory:
             for path, index in islice(changes, _MOST_CHANGES_READ)
         )
         shown = list(islice(filter(None, patches), _MOST_PATCHES))
-        suspects = self._near_first(self._suspects(settings), paths)[:_MOST_REVERTS_READ]
+        # A setting that was taken back is nothing that an answer would call.
+        near = self._near_first(self._suspects(settings), paths)
+        suspects = [each for each in near if each.path in paths or is_code(each.path)][:_MOST_REVERTS_READ]
         return Recent(shown, list(islice(self._names(view, suspects, _NAMES_PER_FILE), _MOST_NAMES)))
 
     def taken_back(self, view: View, settings: Settings) -> list[TakenBack]:

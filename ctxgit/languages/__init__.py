@@ -9,7 +9,7 @@ from ctxgit.languages.linked_files import FILE_TYPES
 PLAIN_TEXT = ""
 
 # A file's name or extension -> `module.ATTRIBUTE`, imported only when such a file is met.
-_LANGUAGES = {
+_CODE = {
     ".py": "python.PYTHON",
     ".pyi": "python.PYTHON",
     ".ts": "typescript.TYPESCRIPT",
@@ -20,13 +20,9 @@ _LANGUAGES = {
     ".jsx": "javascript.JAVASCRIPT",
     ".mjs": "javascript.JAVASCRIPT",
     ".cjs": "javascript.JAVASCRIPT",
-    ".json": "javascript_modules.CONFIG",
-    "package.json": "javascript_modules.PACKAGE",
     ".java": "java.JAVA",
     ".go": "go.GO",
-    "go.mod": "go_modules.MANIFEST",
     ".rs": "rust.RUST",
-    "Cargo.toml": "rust_modules.MANIFEST",
     ".c": "c.C_LANGUAGE",
     **dict.fromkeys((".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx", ".inl", ".ipp"), "cpp.CPP"),
     ".cs": "csharp.CSHARP",
@@ -36,14 +32,24 @@ _LANGUAGES = {
     ".rake": "ruby.RUBY",
     ".php": "php.PHP",
     ".vue": "vue.VUE",
-    **FILE_TYPES,
 }
+_BUILD_FILES = {
+    "Cargo.toml": "rust_modules.MANIFEST",
+    ".json": "javascript_modules.CONFIG",
+    "package.json": "javascript_modules.PACKAGE",
+    "go.mod": "go_modules.MANIFEST",
+}
+_LANGUAGES = _CODE | _BUILD_FILES | FILE_TYPES
 
 
 @lru_cache(4096)
 def language_name(path: str) -> str:
     name = path.rpartition("/")[2]
     return _LANGUAGES.get(name) or _LANGUAGES.get(name[name.rfind(".") :].lower(), PLAIN_TEXT)
+
+
+def is_code(path: str) -> bool:
+    return language_name(path) in _CODE.values()
 
 
 @cache

@@ -42,7 +42,7 @@ def assemble(
             **frame.describe(plan.rules(packer), in_focus),
             blocks=[describe_block(*block) for block in packer.blocks()],
             empty=empty,
-            omitted=[visible(left.symbol or left.path) for left in omitted[: frame.omitted_names]],
+            omitted=[visible(_short_name(left, in_focus)) for left in omitted[: frame.omitted_names]],
             more_omitted=len(omitted) > frame.omitted_names,
             explain=request.explain,
         )
@@ -69,6 +69,11 @@ def assemble(
     fingerprint = sha256(text.encode()).hexdigest()
     notes = [_WHY_EMPTY[key] for key in empty]
     return Prompt(text, tokens, budget, fingerprint, _items(packer), omitted, _health(packer), notes)
+
+
+def _short_name(left: Omitted, in_focus: set[str]) -> str:
+    name = left.symbol or left.path
+    return name.removeprefix(f"{left.path}::") if left.path in in_focus else name
 
 
 def _symbol(piece: Piece) -> str | None:

@@ -32,9 +32,13 @@ def doc_lines(symbol: Symbol) -> range:
     return range(symbol.doc[0], symbol.doc[1] + 1) if symbol.doc else range(0)
 
 
-def summary(lines: Sequence[str], symbol: Symbol) -> list[int]:
-    """The first line of a symbol's documentation that has words in it."""
-    return [n for n in doc_lines(symbol)[:_DOC_OPENING] if sum(map(str.isalpha, lines[n - 1])) > 1][:1]
+def summary(lines: Sequence[str], symbol: Symbol) -> Sequence[int]:
+    """A symbol's documentation if it is short, and else as far as its first line of words."""
+    doc = doc_lines(symbol)
+    if len(doc) <= _DOC_OPENING:
+        return doc
+    worded = (n for n in doc[:_DOC_OPENING] if sum(map(str.isalpha, lines[n - 1])) > 1)
+    return range(doc.start, next(worded, doc.start - 1) + 1)
 
 
 def outline(symbols: Sequence[Symbol], parent: Symbol | None = None) -> list[int]:

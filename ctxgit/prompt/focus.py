@@ -22,6 +22,8 @@ ASKED_FOR = 1.0  # the score of what the user pointed at
 _AROUND_CURSOR = 25  # lines each way, outside any definition
 _AROUND_EDIT = 30  # lines in all, of a long definition
 _FRAMES_IN_FOCUS = 6
+_OUTER_EVIDENCE = ("path", "past messages", "commit vote", "text")
+_SMALLEST_PART = 12  # lines: a match is shown whole, or with at least this much of it
 _WEAKEST_MATCH = 0.1  # in strength; anything fainter would be padding
 _LEADING_MATCHES = 3  # these get their neighbours and history too
 _WHOLE_MATCH = 80  # lines: a much longer match first shows its telling part
@@ -89,15 +91,25 @@ def changed(tree: Tree, file: "ChangedFile") -> Iterator[Piece]:
             yield Piece(file.path, symbol.id, FOCUS, ASKED_FOR, why, rows, len(head) + 1, enough)
 
 
+def is_cut_short(ranking: Ranking) -> bool:
+    """Whether a ranking of more files would have more worth showing."""
+    strong = {match.file.path for match in ranking.units if match.strength >= _WEAKEST_MATCH}
+    ranked = {match.file.path for match in ranking.units}
+    return len(ranking.files) > len(ranked) and len(strong) > 0.8 * len(ranked)
+
+
 def matches(tree: Tree, ranking: Ranking) -> Iterator[Piece]:
     strong = [match for match in ranking.units if match.strength >= _WEAKEST_MATCH]
-    # A file that only its path brought in has no matching unit to stand for it.
+    # A file that only its path or its history brought in has no matching unit to stand for it.
     with_units = {match.file.path for match in strong}
     by_path = [
         (place, file)
         for place, file in enumerate(ranking.files[:_LEADING_MATCHES])
         if file.path not in with_units
-        and ("path named" in file.signals or (not place and "path" in file.signals))
+        and any(
+            name in file.signals
+            for name in ("path named", *(_OUTER_EVIDENCE if not place or not strong else ()))
+        )
     ]
     leaders, rest = strong[:_LEADING_MATCHES], strong[_LEADING_MATCHES:]
     ordered: list[FileMatch | UnitMatch] = [*leaders, *sorted(rest, key=_worth_for_its_size, reverse=True)]
@@ -106,7 +118,7 @@ def matches(tree: Tree, ranking: Ranking) -> Iterator[Piece]:
     for place, match in enumerate(ordered):
         leading = place < _LEADING_MATCHES
         if isinstance(match, FileMatch):
-            piece = whole_file(tree, match.path, f"named by the task: {_signals(match.signals)}", None)
+            piece = whole_file(tree, match.path, f"matches the task: {_signals(match.signals)}", None)
             yield piece._replace(score=match.score, enough=_WHOLE_MATCH // 2, linked=leading)
         else:
             yield _matching(tree, match, ranking.term_weights, leading=leading)
@@ -131,7 +143,7 @@ def _matching(tree: Tree, match: UnitMatch, weights: Mapping[int, float], *, lea
     why = f"matches the task: {_signals(match.signals)}; its file: {_signals(match.file.signals)}"
     return Piece(
         *(path, symbol.id if symbol else "", FOCUS, match.score, why, rows),
-        least=min(len(code), len(head) + 5),
+        least=len(code) if len(code) < 2 * _SMALLEST_PART else len(head) + _SMALLEST_PART,
         enough=len(code) if len(code) <= _WHOLE_MATCH * 3 // 2 else _WHOLE_MATCH,
         optional=len(rows) - len(code),
         linked=leading,

@@ -23,6 +23,7 @@ from ctxgit.snapshots.briefing import Briefing
 
 _TOKENS_PER_FILE = 500  # a larger budget looks into more files
 _CALLERS_OF_MATCH, _CALLERS_AT_CURSOR = 3, 20
+_ROOM_WORTH_FILLING, _WIDER = 0.12, 4
 _OMITTED_AHEAD = 10
 
 
@@ -39,7 +40,13 @@ class Plan:
         self._settings = settings
         self._request = request
         self._rulebook = Rulebook(view, settings)
-        self._ranking = ranking = _rank(view, settings, request, refactor, activity)
+        self._words = "\n".join(
+            filter(None, [request.task, refactor.query if refactor else "", request.trace])
+        )
+        self._in_progress = refactor.paths if refactor else []
+        self._activity = activity
+        self._leading = max(LEADING_FILES, LEADING_FILES // 2 + request.budget // _TOKENS_PER_FILE)
+        self._ranking = ranking = self._rank(self._leading) if self._words.strip() else None
         self._changes = changed_pieces(view, settings, request.since) if request.diff else NO_CHANGES
         self._pointed = [
             *(focus.at_cursor(view, path, line) for path, line in request.cursors),
@@ -50,14 +57,21 @@ class Plan:
         self._unmigrated = related.at_lines(view, refactor.sites if refactor else [], "not yet migrated")
         self._matches, ahead = tee(focus.matches(view, ranking) if ranking else ())
         # The rules of these are shown even if their code is not.
-        self._essential = self._anchors or list(islice(ahead, 1))
-        self.no_match = bool(request.task) and not (ranking and ranking.files)
+        best = list(islice(ahead, 1))
+        self._essential = self._anchors or best
+        self.no_match = bool(request.task) and not best
         self.no_frames = bool(request.trace) and not (ranking and ranking.frames)
         self.no_changes = (
             request.diff and not refactor and not (self._changes.edited or self._changes.patches)
         )
         self.wanted: list[Piece] = []  # all that was considered, the most wanted first
         self.taken_back: list[TakenBack] = []
+
+    def _rank(self, leading: int) -> Ranking:
+        view = self._view
+        with nullcontext(self._activity) if self._activity else closing(Activity(view.repo)) as activity:
+            in_progress = [*activity.uncommitted, *self._in_progress]
+            return rank(view, self._settings, self._words, activity.archive, in_progress, leading)
 
     def rules(self, packer: Packer) -> list[tuple[str, ShownRule]]:
         """Those that cover the code in focus, each with a path that it covers."""
@@ -92,7 +106,7 @@ class Plan:
         prose += packer.fill(_passages(sources, PASSAGE, "the source of a rule"), 0.15)
         prose += packer.fill(_passages(bearing, PASSAGE, "a convention that bears on the task"), 0.05)
         leaders = anchors or [piece for piece in first_matches if piece.linked and packer.shown(piece)]
-        nearby = [] if anchors else self._neighbours(packer, leaders, _CALLERS_OF_MATCH, 0.07)
+        nearby = [] if anchors else self._neighbours(packer, leaders, _CALLERS_OF_MATCH, 0.09)
         history = packer.fill(self._history(packer, leaders, recent), 0.1 if anchors else 0.06)
 
         sites += packer.fill(call_sites)
@@ -101,6 +115,13 @@ class Plan:
         later_matches = packer.fill(matches)
         packer.fill(chain(first_matches, later_matches, nearby), extent="all")
         packer.fill(history)
+        if (
+            packer.left > self._request.budget * _ROOM_WORTH_FILLING
+            and self._ranking
+            and focus.is_cut_short(self._ranking)
+        ):
+            matches = focus.matches(self._view, self._rank(self._leading * _WIDER))
+            later_matches += packer.fill(piece._replace(linked=False) for piece in matches)
         self.wanted = [
             *(*anchors, *patches, *sites, *islice(call_sites, _OMITTED_AHEAD), *prose, *neighbours),
             *(*first_matches, *later_matches, *islice(matches, _OMITTED_AHEAD // 2), *nearby),
@@ -142,18 +163,6 @@ class Plan:
         if self._request.since is not None:  # its own patches hold the recent commits' changes
             return []
         return [patch_piece(patch, "recent change to the code in focus") for patch in patches]
-
-
-def _rank(
-    view: View, settings: Settings, request: Request, refactor: Briefing | None, activity: Activity | None
-) -> Ranking | None:
-    words = "\n".join(filter(None, [request.task, refactor.query if refactor else "", request.trace]))
-    if not words.strip():
-        return None
-    leading = max(LEADING_FILES, LEADING_FILES // 2 + request.budget // _TOKENS_PER_FILE)
-    with nullcontext(activity) if activity else closing(Activity(view.repo)) as activity:
-        in_progress = [*activity.uncommitted, *(refactor.paths if refactor else ())]
-        return rank(view, settings, words, activity.archive, in_progress, leading)
 
 
 def _passages(passages: Iterable[Passage], role: str, why: str) -> Iterator[Piece]:

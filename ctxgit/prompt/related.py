@@ -16,19 +16,28 @@ from ctxgit.retrieval.neighbours import Node, implemented
 
 RELATED = 0.5  # the score of a neighbour
 _SHORT_DEFINITION = 8  # lines: a constant or a small type says more whole than as a signature
-_TYPE_LINES = 20
+_TYPE_LINES = 30
 _SITES_PER_CALLER = 3
+_IMPLEMENTATIONS = 2
 
 
 def used_by(view: View, path: str, numbers: Iterable[int]) -> Iterator[Piece]:
     """What these lines of a file use, in the order of the lines as given."""
     lines = {number: place for place, number in enumerate(numbers)}
     edges = [edge for edge in view.edges_from(path) if edge.line in lines and edge.kind != "import"]
-    edges.sort(key=lambda edge: (not edge.certain, lines[edge.line]))
+    edges.sort(key=lambda edge: (not edge.certain, edge.kind == "implement", lines[edge.line]))
     for (target_path, target), edge in {(e.target_path, e.target): e for e in edges}.items():
         symbol = view.symbol(target_path, target)
         if symbol and not (target_path == path and symbol.name_line in lines):
             yield _declaration(view, target_path, symbol, f"used by {full_id(path, edge.source)}")
+            if edge.kind == "call" and symbol.head_end == symbol.end_line:  # it has no body of its own
+                yield from islice(_implementations(view, target_path, symbol), _IMPLEMENTATIONS)
+
+
+def _implementations(view: View, path: str, method: Symbol) -> Iterator[Piece]:
+    for edge in view.edges_to(path, {method.id}):
+        if edge.kind == "implement" and (symbol := view.symbol(edge.path, edge.source)):
+            yield _declaration(view, edge.path, symbol, f"implements {full_id(path, method.id)}")
 
 
 def _declaration(view: View, path: str, symbol: Symbol, why: str) -> Piece:
@@ -40,10 +49,14 @@ def _declaration(view: View, path: str, symbol: Symbol, why: str) -> Piece:
         rows = unique(rows, range(symbol.line, symbol.end_line + 1))
     elif is_type:
         prose = excerpts.doc_lines(symbol)
-        fields = [n for n in excerpts.own_lines(symbols, symbol) if n not in prose and lines[n - 1].strip()]
+        fields = [n for n in excerpts.own_lines(symbols, symbol)[:-1] if n not in prose]
         index = symbols.index(symbol)
         makers = [s for s in symbols if s.parent == index and s.kind == "constructor"][:2]
-        rows = unique(rows, *(excerpts.signature(symbols, s) for s in makers), fields[:_TYPE_LINES])
+        rows = unique(
+            rows,
+            *(excerpts.signature(symbols, s) for s in makers),
+            excerpts.trimmed(lines, fields[:_TYPE_LINES]),
+        )
     return Piece(path, symbol.id, TYPE if is_type else CALLEE, RELATED, why, rows, len(head), len(rows))
 
 

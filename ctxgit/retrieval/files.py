@@ -9,6 +9,7 @@ from ctxgit.history.archive import Archive
 from ctxgit.index.roles import SOURCE, TEST
 from ctxgit.index.units import Unit
 from ctxgit.index.view import View
+from ctxgit.languages import is_code
 from ctxgit.model import TYPE_KINDS, Symbol
 from ctxgit.retrieval import lexical
 from ctxgit.retrieval.entry_points import EntryPoints
@@ -56,11 +57,11 @@ class FileRanker:
         self._add_scaled("defines", self.entries.defines)
         self._signals["path named"] = self.entries.named_paths()
         self._signals["stack frame"] = best_by_file(self.entries.framed)
+        past = Past(archive)
+        for name, scores in past.similar(self.query).items():
+            self._add_scaled(name, scores, past.trust)
         if not any(self._signals.values()):
             return []
-        past = Past(archive)
-        for name, scores in past.similar(self.terms).items():
-            self._add_scaled(name, scores, past.trust)
 
         order = self._rough_order()
         shortlist = {
@@ -127,9 +128,11 @@ class FileRanker:
             if path not in self.words:
                 symbols = self.view.symbols(path)
                 self.words[path] = lexical.unit_signals(self.view, path, self.terms)
-                size = log(1 + sum(map(_body_lines, symbols))) / 7
+                size = log(1 + sum(map(_body_lines, symbols))) / 7 * is_code(path)
                 self._signals.setdefault("functions", {})[path] = size
-                self._signals.setdefault("no symbols", {})[path] = not symbols and path not in self._asked_for
+                self._signals.setdefault("not code", {})[path] = (
+                    not is_code(path) and path not in self._asked_for
+                )
                 self._note_names(path, symbols if path in self.entries.defines else [])
         self._add_scaled(
             "best symbol", {p: max([w.match for w in self.words[p].values()], default=0) for p in paths}

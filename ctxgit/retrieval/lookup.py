@@ -9,7 +9,7 @@ from ctxgit.errors import CtxError, did_you_mean, nearest
 from ctxgit.index.postings import COUNT_BITS
 from ctxgit.index.roles import SOURCE
 from ctxgit.index.view import EXCLUDED, View
-from ctxgit.languages import PLAIN_TEXT, language_name
+from ctxgit.languages import is_code
 from ctxgit.model import Symbol, full_id
 from ctxgit.text.terms import DEFINES, term_id
 
@@ -34,7 +34,7 @@ def from_root(view: View, folder: str, argument: str) -> str:
 
 def find_target(view: View, folder: str, argument: str) -> tuple[str, Symbol | None]:
     """A file, or else a symbol."""
-    looks_like_path = "::" not in argument and ("/" in argument or language_name(argument) != PLAIN_TEXT)
+    looks_like_path = "::" not in argument and ("/" in argument or is_code(argument))
     if looks_like_path or from_root(view, folder, argument) in view.rows:
         return find_file(view, folder, argument), None
     return find_symbol(view, folder, argument)

@@ -7,11 +7,12 @@ from itertools import accumulate, chain, filterfalse
 from math import log
 
 from ctxgit.history.archive import Archive
-from ctxgit.retrieval.lexical import Term
+from ctxgit.retrieval.query import Query
 from ctxgit.retrieval.signals import K1, B, Scores, rarity
 from ctxgit.text.terms import term_id
 
 _VOTERS = 50
+_MOST_TERMS = 50
 _COMMONEST_TERM = 0.1  # of the commits: "fix" says nothing
 _FEW_COMMITS = 20
 _RECENT = 300  # commits
@@ -40,17 +41,19 @@ class Past:
                 commits.append(bisect_right(self._ends, offset))
         return commits
 
-    def similar(self, terms: list[Term]) -> dict[str, Scores]:
+    def similar(self, query: Query) -> dict[str, Scores]:
+        """Words that no file holds count too: the messages may be in another language than the code."""
         total = len(self._paths)
         average = len(self._terms) / (total or 1) or 1
         likeness: dict[int, float] = defaultdict(float)
         described: Scores = defaultdict(float)
-        for term in terms:
-            commits = self._commits_with(term_id(term.text))
-            worth = rarity(len(commits), total) * (term.weight + 2 * term.in_first_line)
+        weights = {term: weight + 2 * (term in query.first_line) for term, weight in query.terms.items()}
+        for term in sorted(weights, key=lambda term: -weights[term])[:_MOST_TERMS]:
+            commits = self._commits_with(term_id(term))
+            worth = rarity(len(commits), total) * weights[term]
             for commit in commits:
                 likeness[commit] += worth / (1 + K1 * (1 - B + B * self._lengths[commit] / average))
-            if term.in_first_line:  # how much likelier the word is in this file's messages than in any
+            if term in query.first_line:  # how much likelier the word is in this file's messages than in any
                 for path, count in Counter(chain.from_iterable([self._paths[c] for c in commits])).items():
                     described[path] += log(
                         1 + count / (self._changes[path] + _PRIOR_CHANGES) * total / len(commits)

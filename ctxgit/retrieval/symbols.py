@@ -7,6 +7,7 @@ from math import log
 from typing import NamedTuple
 
 from ctxgit.index.units import CHUNK, Unit
+from ctxgit.languages import is_code
 from ctxgit.model import TYPE_KINDS, Symbol, symbol_at
 from ctxgit.retrieval.files import FileMatch, FileRanker
 from ctxgit.retrieval.lexical import UnitWords, share_spelled
@@ -106,7 +107,7 @@ class SymbolRanker:
             if symbol:
                 signals |= self._symbol_signals(path, symbols, symbol, by_symbol)
             else:
-                signals |= {"outside symbols": bool(symbols), "length": _length(unit.line, unit.end_line)}
+                signals |= {"outside symbols": is_code(path), "length": _length(unit.line, unit.end_line)}
             strength = max([signals.get(name, 0) for name in ("text", "quoted", "stack frame", "implements")])
             signals = {name: value for name, value in signals.items() if value}
             yield UnitMatch(file, unit, weigh(signals, self._weights), signals, strength, lines)

@@ -20,7 +20,7 @@ WEIGHTS = {
     "file: doc": -1.69,
     "file: vendored": -1.0,
     "file: functions": 1.94,
-    "file: no symbols": -1.67,
+    "file: not code": -1.67,
     "file: best symbol": 1.7,
     "file: symbol named": 0.4,
     "file: qualified name": 1.07,

@@ -37,6 +37,13 @@ def test_similar_past_commits_vote_for_their_files(project):
     assert top_files(project, "order timeout")[0] == "app/z.py"
 
 
+def test_chinese_commit_messages_lead_to_english_code(project):
+    project.commit(TWINS)
+    edit(project, "修复优惠券金额", m=1)
+    edit(project, "日志调整", z=1)
+    assert project.json("prompt", "优惠券不能用")["items"][0]["path"] == "app/m.py"
+
+
 def test_reverted_changes_do_not_vote_until_they_are_relanded(project):
     project.commit(TWINS)
     edit(project, "Round the discount", m=1, z=1)
@@ -146,6 +153,7 @@ def test_a_task_about_tests_docs_sql_or_configuration_finds_those(project, task,
         {
             "src/refund.py": "def refund(order):\n    limit = 3\n    return order.table(limit)\n",
             "tests/test_refund.py": "def test_refund(order):\n    assert refund(order)\n",
+            **{f"tests/test_{name}.py": "def test_it(): pass\n" for name in ("cart", "mail", "tax")},
             "docs/refund.md": "# Refund\n\nAn order has a refund.\n",
             "db/schema.sql": "CREATE TABLE refund (\n  id INT\n);\n",
             "conf/application.yml": "refund:\n  limit: 3\n",
@@ -173,7 +181,7 @@ def test_explain_gives_each_items_signals(project):
     ("trace", "frames"),
     [
         (
-            'Traceback:\n  File "/srv/app/a.py", line 3, in outer\n  File "C:\\srv\\b.py", line 9, in inner\n',
+            '  File "/srv/app/a.py", line 3, in outer\n  File "C:\\srv\\b.py", line 9, in inner\n',
             [("C:/srv/b.py", 9, "inner"), ("/srv/app/a.py", 3, "outer")],
         ),
         (
