@@ -27,7 +27,7 @@ _MOST_PATCHES = 3
 _MOST_NAMES = 6
 _NAMES_PER_FILE = 3
 _MOST_REVERTS_READ = 6  # files, for a prompt
-_FRESH_COMMITS = 50  # a revert among these is worth a warning however far it is from the focus
+_FRESH_COMMITS = 10  # a revert among these is worth a warning however far it is from the focus
 
 
 class TakenBack(NamedTuple):

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from ctxgit.config import Settings
 from ctxgit.git.objects import changes_between, merge_base, read_blobs, uncommitted
+from ctxgit.history.alignment import exact_edits
 from ctxgit.history.patches import blob_lines
 from ctxgit.index.overlay import Overlay
 from ctxgit.index.view import View
-from ctxgit.model import Symbol, symbol_at
-from ctxgit.text.diff import Edit, find_edits
+from ctxgit.model import Symbol
+from ctxgit.text.diff import Edit
 
 
 class ChangedSymbol(NamedTuple):
@@ -51,7 +52,7 @@ def working_changes(view: View, settings: Settings, since: str | None) -> Workin
     for path, data in contents.items():
         old = blob_lines(data) if before.exists(path) else []
         new = view.lines(path) if view.exists(path) else []
-        if edits := find_edits(old, new):
+        if edits := exact_edits(old, new):
             old_symbols, symbols = (
                 tree.symbols(path) if tree.exists(path) else [] for tree in (before, view)
             )
@@ -61,18 +62,24 @@ def working_changes(view: View, settings: Settings, since: str | None) -> Workin
 
 def _changed_symbols(old: list[Symbol], new: list[Symbol], edits: list[Edit]) -> list[ChangedSymbol]:
     was, now = {symbol.id: symbol for symbol in old}, {symbol.id: symbol for symbol in new}
+    old_holder, holder = _holders(old), _holders(new)
     edited: dict[str, list[int]] = {}
     for edit in edits:
         for index in edit.new:
-            if symbol := symbol_at(new, index + 1):
+            if symbol := holder.get(index + 1):
                 edited.setdefault(symbol.id, []).append(index + 1)
         for index in () if edit.new else edit.old:
-            if (symbol := symbol_at(old, index + 1)) and (kept := now.get(symbol.id)):
+            if (symbol := old_holder.get(index + 1)) and (kept := now.get(symbol.id)):
                 edited.setdefault(kept.id, []).append(min(max(edit.new.start, kept.line), kept.end_line))
     changed = [
         ChangedSymbol(now[name], _change(was.get(name), now[name]), lines) for name, lines in edited.items()
     ]
     return changed + [ChangedSymbol(symbol, "removed", []) for symbol in old if symbol.id not in now]
+
+
+def _holders(symbols: list[Symbol]) -> dict[int, Symbol]:
+    """The innermost symbol of each line."""
+    return {line: symbol for symbol in symbols for line in range(symbol.first_line, symbol.end_line + 1)}
 
 
 def _change(old: Symbol | None, new: Symbol) -> str:

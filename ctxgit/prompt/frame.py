@@ -72,6 +72,7 @@ class Frame:
         return {
             "task": self._task,
             "trace": self._trace,
+            "of_changes": request.diff,
             "cursors": [visible(f"{path}:{line}") for path, line in request.cursors],
             "goal": visible(refactor.goal) if refactor else "",
             "progress": list(progress.items()),

@@ -49,7 +49,9 @@ def _declaration(view: View, path: str, symbol: Symbol, why: str) -> Piece:
         rows = unique(rows, range(symbol.line, symbol.end_line + 1))
     elif is_type:
         prose = excerpts.doc_lines(symbol)
-        fields = [n for n in excerpts.own_lines(symbols, symbol)[:-1] if n not in prose]
+        fields = [
+            n for n in excerpts.own_lines(symbols, symbol) if n not in prose and _declares(lines[n - 1])
+        ]
         index = symbols.index(symbol)
         makers = [s for s in symbols if s.parent == index and s.kind == "constructor"][:2]
         rows = unique(
@@ -58,6 +60,11 @@ def _declaration(view: View, path: str, symbol: Symbol, why: str) -> Piece:
             excerpts.trimmed(lines, fields[:_TYPE_LINES]),
         )
     return Piece(path, symbol.id, TYPE if is_type else CALLEE, RELATED, why, rows, len(head), len(rows))
+
+
+def _declares(line: str) -> bool:
+    """False for a line that only opens or closes a block, whose other end wouldn't be shown."""
+    return not line.rstrip().endswith(":") and line.strip() not in ("}", "};", "end")
 
 
 def users(view: View, node: Node, limit: int | None, graph: Tree | None = None) -> Iterator[Piece]:
