@@ -1,7 +1,7 @@
 // The viewer in the graph's HTML page. The repository's text reaches the page only as text nodes and canvas labels.
 "use strict";
 
-const MOST_INSIDE = 30, MOST_BESIDE = 12, MOST_COLUMNS = 5, STRONGEST = 2, FIRST_ROWS = 12, MORE_ROWS = 200;
+const MOST_INSIDE = 30, MOST_BETWEEN = 21, MOST_BESIDE = 9, MOST_COLUMNS = 5, STRONGEST = 2, FIRST_ROWS = 12, MORE_ROWS = 200;
 const RED = "#c62828", GREY = "#b4bcc8", DARK = "#24569c";
 const FILLS = { folder: "#d6e4f8", file: "#e0f1e2", symbol: "#fff3cf", outside: "#f3f4f6" };
 const byId = (id) => document.getElementById(id);
@@ -42,7 +42,9 @@ function fill(folder, prefix, members) {
 }
 
 function addPart(parent, id, name, members) {
-  if (id === members[0].id) return adopt(parent, Object.assign(members[0], { name }));
+  if (members.every((file) => file.id === id)) {
+    return members.forEach((file) => adopt(parent, Object.assign(file, { name })));
+  }
   const isSource = members.some((file) => file.isSource);
   const folder = addPlace({ kind: "folder", id, name, isSource, size: members.length });
   adopt(parent, folder);
@@ -56,8 +58,7 @@ function sharedFolder(ids) {
 }
 
 {
-  const modules = new Set(files.map((file) => file.module).filter(Boolean));
-  const shared = sharedFolder([...modules]);
+  const modules = new Map(data.modules);
   const moduleOf = ({ id, module }) => {
     const folders = [...id.matchAll(/\//g)].map((slash) => id.slice(0, slash.index + 1));
     const rests = ["", ...folders].map((folder) => folder + "*").filter((rest) => rest !== "*" || !folders.length);
@@ -65,7 +66,7 @@ function sharedFolder(ids) {
     return module || known || folders[0] || id;
   };
   for (const [id, members] of Map.groupBy(files, moduleOf)) {
-    addPart(root, id, id.startsWith(shared) ? id.slice(shared.length) : id, members);
+    addPart(root, id, (modules.get(id) ?? id).replace(/\*$/, "* (other files)"), members);
   }
 }
 
@@ -126,6 +127,8 @@ function bundle(uses, fromSide, toSide) {
   return [...arrows.values()];
 }
 
+// A box is named by its place's index, after "in" or "out" if it stands outside.
+const isOutside = (box) => /^\D/.test(box);
 const placeOf = (box) => places[box.replace(/\D/g, "")];
 
 function heaviest(boxes, arrows, most) {
@@ -161,32 +164,58 @@ function columnsOf(boxes, arrows, most) {
   return layered.length <= most ? layered : cut((column) => column.length >= Math.ceil(order.length / most));
 }
 
-function strongest(arrows) {
-  const going = new Map(), reached = new Set();
-  return new Set(arrows.toSorted((a, b) => b.count - a.count).filter((arrow) => {
-    const count = going.get(arrow.from) ?? 0;
-    if (!arrow.forbidden && count >= STRONGEST && reached.has(arrow.to)) return false;
-    going.set(arrow.from, count + 1);
-    return reached.add(arrow.to);
-  }));
+// Each box keeps its strongest few: going out, or coming in if it is one of those used outside.
+// No box is left alone that had an arrow.
+function strongest(arrows, end) {
+  if (arrows.length <= MOST_INSIDE) return arrows;
+  const ranked = arrows.toSorted((a, b) => b.count - a.count);
+  const kept = [...Map.groupBy(ranked, (arrow) => arrow[end]).values()]
+    .flatMap((own) => own.filter((arrow, rank) => arrow.forbidden || rank < STRONGEST));
+  for (const arrow of ranked) {
+    if (!isOutside(arrow[end]) && !kept.some(({ from, to }) => [from, to].includes(arrow.to))) kept.push(arrow);
+  }
+  return kept;
 }
 
-function boxLabel(place, isOutside) {
+const shortPath = (path) => (path.length > 30 ? path.replace(/^.+(?=\/[^/]+\/[^/]+\/?$)/, "…") : path);
+
+function boxLabel(place, outside) {
   const clip = (text) => (text.length > 30 ? `${text.slice(0, 12)}…${text.slice(-17)}` : text);
-  const lines = [place === current && !place.file ? "(top level)" : isOutside && place.file ? place.id : place.name];
-  if (isOutside && place.file) lines.push(place.file.id.split("/").at(-1));
+  const name = place === current && !place.file ? "(top level)" : outside && place.file ? place.id : place.name;
+  const bare = place.file ? name.replace(/\(.+\)$/, "(…)") : shortPath(name);
+  const lines = bare.length > 26 && place.file ? bare.split(/(?=\.[^.]*$)/) : [bare];
+  if (outside && place.file && place.file !== fileOf(current)) lines.push(place.file.id.split("/").at(-1));
   if (place.violations.length) lines.push(counted(place.violations.length, "violation"));
   return lines.map(clip).join("\n");
 }
 
 function boxStyle(box) {
-  const place = placeOf(box), isOutside = /^\D/.test(box), isMarked = place.violations.length > 0;
-  const background = FILLS[isOutside ? "outside" : place.file ? "symbol" : place.kind];
-  const colours = { background, border: isMarked ? RED : isOutside ? GREY : "#6b7c93" };
+  const place = placeOf(box), outside = isOutside(box), isMarked = place.violations.length > 0;
+  const background = FILLS[outside ? "outside" : place.file ? "symbol" : place.kind];
+  const colours = { background, border: isMarked ? RED : outside ? GREY : "#6b7c93" };
   return {
-    id: box, label: boxLabel(place, isOutside), borderWidth: isMarked || place === current ? 2.5 : 1,
+    id: box, label: boxLabel(place, outside), borderWidth: isMarked || place === current ? 2.5 : 1,
     color: { ...colours, hover: colours, highlight: colours }, font: { color: isMarked ? RED : "#1d2733" },
   };
+}
+
+// The columns spread over the canvas. Every other one sits lower, so that arrows pass between the boxes.
+function positioned(columns) {
+  const { clientWidth, clientHeight } = byId("canvas");
+  const styles = columns.map((column) => column.map(boxStyle));
+  const widths = styles.map((column) => (
+    16 + 8 * Math.max(...column.flatMap(({ label }) => label.split("\n").map((line) => line.length)))
+  ));
+  const filled = widths.reduce((sum, width) => sum + width, 0);
+  const gap = Math.min(200, Math.max(50, (0.9 * clientWidth - filled) / (columns.length - 1 || 1)));
+  const height = 0.85 * clientHeight * Math.max(1, (filled + gap * (columns.length - 1)) / clientWidth);
+  let left = 0;
+  return styles.flatMap((column, index) => {
+    const step = Math.max(64, Math.min(130, height / column.length)), x = left + widths[index] / 2;
+    left += widths[index] + gap;
+    const drop = index % 2 && column.length > 1 ? step / 3 : 0;
+    return column.map((style, row) => ({ ...style, x, y: (row - (column.length - 1) / 2) * step + drop }));
+  });
 }
 
 const network = new vis.Network(byId("canvas"), {}, {
@@ -207,7 +236,7 @@ function drawView(centre, { parts, within, inwards, outwards }) {
   const everything = [...inner, ...entering, ...leaving], own = String(centre.index);
   const boxes = parts.map((part) => String(part.index));
   if (centre.file || everything.some((arrow) => arrow.from === own || arrow.to === own)) boxes.unshift(own);
-  const inside = heaviest(boxes, everything, MOST_INSIDE);
+  const inside = heaviest(boxes, everything, entering.length + leaving.length ? MOST_BETWEEN : MOST_INSIDE);
   const beside = (arrows, near, far) => {
     const touching = arrows.filter((arrow) => inside.includes(arrow[near]));
     return heaviest(touching.map((arrow) => arrow[far]), touching, MOST_BESIDE);
@@ -216,8 +245,10 @@ function drawView(centre, { parts, within, inwards, outwards }) {
   const middle = columnsOf(inside, inner, users.length || used.length ? MOST_COLUMNS - 2 : MOST_COLUMNS);
   const columns = [users, ...middle, used].filter((column) => column.length);
   const shown = new Set(columns.flat());
-  const arrows = everything.filter((arrow) => shown.has(arrow.from) && shown.has(arrow.to));
-  const strong = arrows.length > STRONGEST * shown.size ? strongest(arrows) : new Set(arrows);
+  const isDrawn = (arrow) => shown.has(arrow.from) && shown.has(arrow.to);
+  const arrows = everything.filter(isDrawn);
+  const sides = [[inner, "from"], [entering, "from"], [leaving, "to"]];
+  const strong = new Set(sides.flatMap(([side, end]) => strongest(side.filter(isDrawn), end)));
   const most = Math.max(1, ...arrows.map((arrow) => arrow.count));
   const columnOf = new Map(columns.flatMap((column, x) => column.map((box) => [box, x])));
 
@@ -233,16 +264,7 @@ function drawView(centre, { parts, within, inwards, outwards }) {
   });
   drawn.edges.clear();
   drawn.nodes.clear();
-  let edge = 0;
-  const rows = Math.max(...columns.map((column) => column.length));
-  for (const [x, column] of columns.entries()) {
-    const styles = column.map(boxStyle);
-    const width = 8 * Math.max(...styles.flatMap((style) => style.label.split("\n").map((line) => line.length)));
-    const step = Math.min(130, (Math.max(rows, 8) * 76) / column.length);
-    const y = (row) => (row - (column.length - 1) / 2) * step + (rows > 1 ? (x % 2) * 28 : 0);
-    drawn.nodes.add(styles.map((style, row) => ({ ...style, x: edge + width / 2, y: y(row) })));
-    edge += width + 90;
-  }
+  drawn.nodes.add(positioned(columns));
   drawn.edges.add(arrowStyles());
   network.fit({ maxZoomLevel: 1.1 });
 
@@ -263,7 +285,7 @@ function element(tag, properties, ...children) {
 }
 
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-const link = (place, text) => element("a", { href: `#${place.index}` }, text);
+const link = (place, text) => element("a", { href: `#${place.index}`, title: where(place) }, text);
 const where = (place) => (place.file ? `${place.file.id}:${place.line}` : place.id);
 
 function row(place, text, note, isMarked = place.violations.length) {
@@ -287,8 +309,8 @@ function neighbourRows(id, heading, uses, end) {
   const ranked = groups.map(([place, group]) => ({ place, group, count: total(group) })).sort((a, b) => b.count - a.count);
   return section(id, heading, ranked, ({ place, group, count }) => {
     const kinds = [...new Set(group.map((edge) => edge.kind + (edge.certain ? "" : "?")))].join(", ");
-    const at = end === "from" ? `${fileOf(place).id}:${group[0].line}` : where(place);
-    return row(place, place.id, current.file ? `${kinds} · ${at}` : counted(count, "use"), group.some((edge) => edge.forbidden));
+    const at = `${shortPath(fileOf(place).id)}:${end === "from" ? group[0].line : place.line ?? 1}`;
+    return row(place, place.file ? place.id : shortPath(place.id), current.file ? `${kinds} · ${at}` : counted(count, "use"), group.some((edge) => edge.forbidden));
   });
 }
 
@@ -301,7 +323,7 @@ function describe(centre, { parts, inwards, outwards }) {
     element("h1", {}, centre.id || centre.name),
     element("small", {}, summary),
     section("violations", "Violations", centre.violations, ({ place, line, rule, message, because }) => (
-      row(place, `${fileOf(place).id}:${line}`, `${rule}: ${message}${because && ` (${because})`}`)
+      row(place, `${fileOf(place).id}:${line}`, `${rule}: ${message}${because && `, because ${because}`}`)
     ), 5),
     section("parts", centre === root ? "Modules" : "Contains", parts, (part) => row(part, part.name, sizeOf(part)),
       centre === root ? MORE_ROWS : FIRST_ROWS),
@@ -312,7 +334,7 @@ function describe(centre, { parts, inwards, outwards }) {
 }
 
 function show() {
-  current = places[location.hash.slice(1) || data.centre] ?? root;
+  current = places[Number(location.hash.slice(1) || (data.centre ?? NaN))] ?? root;
   byId("search").value = "";
   byId("trail").replaceChildren(...lineage(current).map((place) => link(place, place.name)));
   const view = survey(current);

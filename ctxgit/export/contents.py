@@ -55,13 +55,14 @@ def gather(view: View, target: Target | None, violations: Sequence[Violation]) -
     else:
         paths.update(violation.path for violation in violations if view.exists(violation.path))
     parents = _parents(view, symbols)
+    present = {*parents, *inside, *((edge.path, edge.source) for edge in edges)} if target else set()
     breaches = []
     for violation in violations:
         if violation.path in paths:
             owner = symbol_at(view.symbols(violation.path), violation.line)
             node = (violation.path, owner.id if owner else "")
             imported = next((hop.imports for hop in violation.chain[:1] if hop.imports in paths), "")
-            if node in parents or not owner:
+            if node in present or not target:
                 breaches.append(Breach(node, imported, violation))
     roles = {path: view.rows[path].role for path in sorted(paths)}
     return Contents(title, roles, symbols, parents, edges, breaches, centre, inside)

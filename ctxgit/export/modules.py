@@ -1,17 +1,27 @@
-"""Files gathered into the few parts that a person would name: folders, and files where one folder holds most."""
+"""Files gathered into the few parts that a person would name: folders, or files where a folder holds most."""
 
-from collections.abc import Mapping
-from os.path import commonprefix
+from collections import Counter
+from collections.abc import Collection, Mapping
 
 REST = "*"  # `folder/*` stands for the files there that have no module of their own
 
 _FEWEST = 5
 
 
-def shared_folder(paths: list[str]) -> str:
+def shared_folder(paths: Collection[str]) -> str:
     """With its closing slash; empty for the root."""
-    prefix = commonprefix(paths)
-    return prefix[: prefix.rfind("/") + 1]
+    folder, last = min(paths, default=""), max(paths, default="")
+    while not last.startswith(folder := folder[: folder.rfind("/") + 1]):
+        folder = folder[:-1]
+    return folder
+
+
+def short_names(modules: Collection[str]) -> tuple[str, dict[str, str]]:
+    """The folder that holds most of them, and their names from there. The others' begin with a slash."""
+    names = sorted(set(modules))
+    parents = Counter(name[: name.rstrip("/").rfind("/") + 1] for name in names)
+    home = next((parent for parent, count in parents.items() if 2 * count > len(names)), "")
+    return home, {name: name[len(home) :] if name.startswith(home) else f"/{name}" for name in names}
 
 
 def group_files(weights: Mapping[str, float], most: int) -> dict[str, str]:
@@ -27,7 +37,7 @@ def group_files(weights: Mapping[str, float], most: int) -> dict[str, str]:
         parts = _parts(folder, paths)
         ranked = sorted(parts, key=lambda part: -sum(weights[path] for path in parts[part]))
         if len(ranked) > room:
-            left = ranked[room - 1 :]
+            left = {*ranked[room - 1 :], folder + REST} & parts.keys()
             closed[folder + REST] = sorted(path for part in left for path in parts.pop(part))
         for part, members in parts.items():
             (groups if len(members) > 1 and folder + REST not in closed else closed)[part] = members

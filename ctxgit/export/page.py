@@ -11,6 +11,7 @@ from minijinja import Environment
 
 from ctxgit.errors import CtxError
 from ctxgit.export.contents import Contents
+from ctxgit.export.modules import short_names
 from ctxgit.export.picture import source_modules
 from ctxgit.index.roles import SOURCE
 from ctxgit.resources import read_resource
@@ -21,7 +22,7 @@ _CARRIER, _LIBRARY = "pyvis", "lib/vis-*/vis-network.min.js"
 
 
 def drawing_library() -> str:
-    """vis-network, with the licence notice at its head. Its carrier is slow to import, so it is only found."""
+    """vis-network, with its licence notice. Its carrier is slow to import, so it is only found."""
     package = find_spec(_CARRIER)
     folders = (package and package.submodule_search_locations) or []
     copies = [copy for folder in folders for copy in Path(folder).glob(_LIBRARY)]
@@ -63,6 +64,7 @@ def _data(contents: Contents) -> dict[str, Any]:
     return {
         "title": one_line(contents.title),
         "centre": number[contents.centre] if contents.centre else None,
+        "modules": [list(map(one_line, pair)) for pair in short_names(modules.values())[1].items()],
         "files": [
             [one_line(path), one_line(modules.get(path, "")), role == SOURCE or path in modules]
             for path, role in contents.roles.items()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ctxgit.export.contents import Contents
-from ctxgit.export.modules import group_files, shared_folder
+from ctxgit.export.modules import group_files, short_names
 from ctxgit.index.roles import SOURCE
 from ctxgit.model import Edge
 from ctxgit.retrieval.neighbours import Node
@@ -16,7 +16,8 @@ _MOST_BOXES = 60
 _MOST_ARROWS = 150
 _LONGEST_LABEL = 60
 _MOST_OUTER_MODULES = 16
-_STRONGEST = 3  # arrows from each box, where there are too many to draw
+_CROWDED = 3  # arrows to a box; past this, each box keeps only its strongest
+_STRONGEST = 2
 
 
 class Box(NamedTuple):
@@ -116,11 +117,11 @@ def _folds(contents: Contents, nodes: set[Node]) -> Iterator[tuple[str, _Fold]]:
     yield "symbols", own
     if contents.centre is None:
         modules = source_modules(contents)
-        folder = shared_folder(list(modules.values()))
-        level = f"modules of {short(folder)}" if folder else "modules"
+        home, names = short_names(modules.values())
+        level = f"modules in {short(home)}" if home else "modules"
         yield (
-            level + ", without tests and documents" * (len(modules) < len(contents.roles)),
-            lambda node: ("", modules[node[0]].removeprefix(folder)) if node[0] in modules else None,
+            level + ", source files only" * (len(modules) < len(contents.roles)),
+            lambda node: ("", names[modules[node[0]]]) if node[0] in modules else None,
         )
         return
     centre, inside = contents.centre, contents.inside
@@ -156,19 +157,22 @@ def _arrows(
             label = f"{len(bundle):,}"
         breaks_rule = any((edge.path, edge.line, edge.target_path) in forbidden for edge in bundle)
         arrows.append(Arrow(*pair, label, any(edge.certain for edge in bundle), breaks_rule))
-    kept = arrows if len(arrows) <= _STRONGEST * len(boxes) else _strongest(arrows)
+    kept = arrows if len(arrows) <= _CROWDED * len(boxes) else _strongest(arrows)
     kept = sorted(kept, key=lambda arrow: not arrow.forbidden)[:_MOST_ARROWS]
     return sorted(kept), len(arrows) - len(kept)
 
 
 def _strongest(arrows: list[Arrow]) -> list[Arrow]:
-    """Each box keeps its strongest few going out, and its strongest coming in."""
-    kept: list[Arrow] = []
+    """Each box keeps its strongest few going out, and no box is left alone that had an arrow."""
     going: Counter[int] = Counter()
-    reached = set()
+    kept = []
     for arrow in arrows:
-        if arrow.forbidden or going[arrow.source] < _STRONGEST or arrow.target not in reached:
+        going[arrow.source] += 1
+        if arrow.forbidden or going[arrow.source] <= _STRONGEST:
             kept.append(arrow)
-            going[arrow.source] += 1
-            reached.add(arrow.target)
+    joined = {box for arrow in kept for box in arrow[:2]}
+    for arrow in arrows:
+        if arrow.target not in joined:
+            kept.append(arrow)
+            joined.add(arrow.target)
     return kept

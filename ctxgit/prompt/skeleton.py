@@ -31,8 +31,9 @@ _SECTIONS = (
     ("routes", routes, 3),
     ("schemas", schemas, 3),
 )
+_DETAILS_ONLY = ("routes", "schemas")
 # (from this many tokens, how many names a list may hold)
-_DETAIL = ((6000, 7), (3000, 5), (1200, 3), (500, 2), (0, 0))
+_DETAIL = ((6000, 7), (3000, 5), (1200, 3), (400, 2), (0, 0))
 
 
 class _Section:
@@ -84,7 +85,8 @@ def skeleton(view: View, tokens: int, near: Collection[str] = ()) -> str:
     """Plain text, empty if nothing fits. It favours the parts around the files in `near`."""
     room = tokens = min(tokens, MOST_TOKENS)
     survey = Survey(view, near, next((detail for least, detail in _DETAIL if tokens >= least), 0))
-    sections = [_Section(name, entries(survey), share) for name, entries, share in _SECTIONS]
+    wanted = [each for each in _SECTIONS if survey.detail or each[0] not in _DETAILS_ONLY]
+    sections = [_Section(name, entries(survey), share) for name, entries, share in wanted]
     order = []
     hungry = [section for section in sections if section.next]
     while hungry:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from ctxgit.export.modules import group_files, shared_folder
+from ctxgit.export.modules import REST, group_files, shared_folder, short_names
 from ctxgit.index.roles import DOC, SOURCE, TEST, VENDORED
 from ctxgit.prompt.overview.prose import folder_summary
 from ctxgit.prompt.overview.survey import Entry, Survey, folder_of, listed, name_of
@@ -15,6 +15,8 @@ _MOST_FOLDERS = 100
 _MOST_MODULES = 40
 _MOST_NEAR_FILES = 4
 _MAINLY = 0.8
+_STRAY_FILES = 5  # of source; with more, a folder is code however many translations or samples it holds
+_WRAPPED = 0.7  # of a folder's code, in one subfolder
 _ROLE_NAMES = {TEST: "tests", DOC: "docs", VENDORED: "vendored"}
 
 
@@ -38,14 +40,28 @@ def folders(survey: Survey) -> Iterator[Entry]:
         role = _main_role(survey, folder.files) if folder.path else SOURCE
         if folder.path or (own and (survey.detail or not subfolders)):
             yield _describe(survey, folder, role, own)
-        for files in subfolders:
-            path = shared_folder(files)
+        for files in _unwrapped(survey, subfolders) if folder.path else subfolders:
+            path, weight = shared_folder(files), _code(survey, files)
             is_near = any(near.startswith(path) for near in survey.near)
-            weight = sum(bool(survey.uses.get(file) or survey.users.get(file)) for file in files)
             # Below the top level, only code is worth a line.
             if is_near or not (folder.path or path.startswith(".")) or (weight and folder.depth < _DEEPEST):
                 rank = (-is_near, -(weight + len(files) ** 0.5) / 3**folder.depth)
                 heappush(waiting, _Folder(rank, path, folder.path, folder.depth + 1, files))
+
+
+def _code(survey: Survey, files: list[str]) -> int:
+    return len(survey.linked.intersection(files))
+
+
+def _unwrapped(survey: Survey, subfolders: Iterable[list[str]]) -> Iterator[list[str]]:
+    """A folder that only leads to another, such as `src/main`, gives way to its parts."""
+    for files in subfolders:
+        own, parts = _contents(shared_folder(files), files)
+        most = 0 if own else max(_code(survey, part) for part in parts)
+        if most and most >= _WRAPPED * _code(survey, files):
+            yield from _unwrapped(survey, parts)
+        else:
+            yield files
 
 
 def _contents(folder: str, files: list[str]) -> tuple[list[str], Iterable[list[str]]]:
@@ -61,7 +77,8 @@ def _contents(folder: str, files: list[str]) -> tuple[list[str], Iterable[list[s
 
 def _main_role(survey: Survey, files: list[str]) -> str:
     role, count = Counter(survey.view.rows[path].role for path in files).most_common(1)[0]
-    return role if count >= _MAINLY * len(files) else SOURCE
+    is_minor = _code(survey, files) < _STRAY_FILES
+    return role if is_minor and count >= _MAINLY * len(files) else SOURCE
 
 
 def _describe(survey: Survey, folder: _Folder, role: str, own: list[str]) -> Entry:
@@ -72,7 +89,10 @@ def _describe(survey: Survey, folder: _Folder, role: str, own: list[str]) -> Ent
     most = survey.detail * (2 if len(own) > 20 and len(own) * 4 > len(survey.sources) else 1)
     if folder.path and role == SOURCE and survey.detail > 2:
         text += f" {folder_summary(survey.view, folder.path, list(map(name_of, own)))}".rstrip()
-    main = [path for path in own if rows[path].role == SOURCE and not name_of(path).startswith(".")]
+    main = [path for path in own if path in survey.linked]
+    if not (main and folder.path):
+        main = [path for path in own if path in survey.uses and not name_of(path).startswith(".")]
+        main = [path for path in main if not folder.path or len(own) == len(folder.files)]
     main.sort(key=lambda path: (path not in survey.near, -(len(survey.users[path]) + 1) * rows[path].length))
     if main and (most or not folder.path):
         text += f" [{listed(list(map(name_of, main)), max(most, 1))}]"
@@ -81,9 +101,9 @@ def _describe(survey: Survey, folder: _Folder, role: str, own: list[str]) -> Ent
 
 def dependencies(survey: Survey) -> Iterator[Entry]:
     """Counted in pairs of files, and the strongest first."""
-    weights = {path: len(used) + len(survey.users[path]) for path, used in survey.uses.items()}
-    modules = group_files({path: weight for path, weight in weights.items() if weight}, _MOST_MODULES)
-    home = shared_folder(list(modules.values()))
+    weights = {path: len(survey.uses[path]) + len(survey.users[path]) for path in survey.linked}
+    modules = group_files(weights, _MOST_MODULES)
+    home, names = short_names(modules.values())
     used: dict[str, Counter[str]] = {module: Counter() for module in modules.values()}
     traffic: Counter[str] = Counter()
     for path, module in modules.items():
@@ -91,11 +111,12 @@ def dependencies(survey: Survey) -> Iterator[Entry]:
         traffic[module] += weights[path]
     close = {modules.get(path) for path in survey.near}
     most = max(survey.detail, 3)
-    for module in sorted(used, key=lambda module: (module not in close, -traffic[module], module)):
-        del used[module][module]
-        if used[module]:
-            names = [name.removeprefix(home) for name in _ranked(used[module])]
-            yield Entry(f"{module.removeprefix(home)} -> {listed(names, most)}", home)
+    # Where it only holds what there was no room to name, `*` tells the least.
+    vague = {name for name in used if name.endswith(REST) and len(used) == _MOST_MODULES}
+    for module in sorted(used, key=lambda name: (name not in close, name in vague, -traffic[name], name)):
+        ranked = sorted((name in vague, -count, name) for name, count in used[module].items())
+        if others := [names[name] for _, _, name in ranked if name != module]:
+            yield Entry(f"{names[module]} -> {listed(others, most)}", home)
 
 
 def neighbourhood(survey: Survey) -> Iterator[Entry]:
@@ -108,7 +129,3 @@ def neighbourhood(survey: Survey) -> Iterator[Entry]:
                 p.removeprefix(folder_of(path)) if folder_of(p) == folder_of(path) else p for p in ranked
             ]:
                 yield Entry(f"{arrow} {listed(names, most)}", path)
-
-
-def _ranked(counts: Counter[str]) -> list[str]:
-    return sorted(counts, key=lambda name: (-counts[name], name))

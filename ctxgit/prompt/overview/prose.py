@@ -1,11 +1,13 @@
 """What a project and its folders say of themselves."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from ctxgit.index.view import View
 from ctxgit.languages.markdown import fenced_lines, front_matter_end
-from ctxgit.prompt.overview.survey import Entry, Survey, clipped
+from ctxgit.prompt.overview.survey import Entry, Survey, clipped, name_of
 from ctxgit.text.secrets import mask_lines
 
 _READMES = [
@@ -29,10 +31,17 @@ _HEADING = re.compile(r"#|<h\d")
 # Sections that say how to get or support a project, and not what it is.
 _ASIDE = re.compile(
     r"sponsor|backer|licen[cs]e|contribut|install|download|question|issue|donat|support|stay in touch"
-    r"|getting started|usage|documentation|contents|提示|赞助|安装|许可|公众号",
+    r"|getting started|usage|documentation|contents|release|available|news|what's new"
+    r"|提示|赞助|安装|许可|公众号",
     re.IGNORECASE,
 )
+_INTRODUCTION = re.compile(r"introduction|about|overview|what is|介绍|简介|概述", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.!?])(?<!e\.g\.)(?<!i\.e\.) +(?=[^a-z])|(?<=[。！？])")
+_HOUSEKEEPING = re.compile(r"\bauthors\b|mailing list|licen[cs]e|\bchat\b|contribut", re.IGNORECASE)
+_COURTESIES = ("Thank", "Please", "If you", "Feel free")
+_FULL_STOPS = (".", "!", "?", "。", "！", "？")
+_MANIFESTS = ("package.json", "pyproject.toml", "Cargo.toml", "composer.json")
+_MANIFEST_LINE = r"""\s*"?description"?\s*[:=]\s*(["'])(\w.*?)\1"""
 _DESCRIBING_STEMS = ("__init__", "doc", "package-info", "lib", "mod", "package")
 _DESCRIPTION = re.compile(
     r'''\A(?:\#.*\n|\n)*r?"""\s*(\w(?:[^"\n]|\n(?=\w))*)|^//(?:!| Package \w+) ((?:.|\n//[! ](?=.))*)'''
@@ -42,11 +51,25 @@ _DESCRIPTION = re.compile(
 
 
 def about(survey: Survey) -> Iterator[Entry]:
+    """Where the README doesn't say, a manifest or the main folder may; the last resort is its title."""
     view = survey.view
-    found = (_readme(view, folder) for folder in ("", ".github/", "docs/"))
-    if path := next(filter(None, found), None):
-        for _, sentence in zip(range(_MOST_SENTENCES), _sentences(view, path), strict=False):
-            yield Entry(clipped(sentence, min(_LONGEST_SENTENCE, 80 * (survey.detail + 1))))
+    path = next(filter(None, (_readme(view, folder) for folder in ("", ".github/", "docs/"))), None)
+    sentences = list(islice(_sentences(view, path), _MOST_SENTENCES)) if path else []
+    for sentence in sentences or _described(survey) or (_title(view, path) if path else []):
+        yield Entry(clipped(sentence, min(_LONGEST_SENTENCE, 120 * (survey.detail + 1))))
+
+
+def _described(survey: Survey) -> list[str]:
+    view = survey.view
+    for path in filter(view.exists, _MANIFESTS):
+        for number, line in enumerate(view.lines(path), 1):
+            if "description" in line and (found := re.match(_MANIFEST_LINE, view.masked_line(path, number))):
+                return [found[2]]
+    for folder, _ in Counter(path[: path.find("/") + 1] for path in sorted(survey.linked)).most_common(1):
+        names = [name_of(path) for path in survey.sources if path == folder + name_of(path)]
+        if folder and (summary := folder_summary(view, folder, names)):
+            return [summary]
+    return []
 
 
 def folder_summary(view: View, folder: str, names: list[str]) -> str:
@@ -73,21 +96,36 @@ def _opening(view: View, path: str, count: int) -> list[str]:
     return [line[:_LONGEST_LINE] for line in mask_lines(path, view.lines(path), 0, count)]
 
 
+def _title(view: View, path: str) -> list[str]:
+    headings = (
+        text for is_heading, text in _blocks(_opening(view, path, _OPENING_LINES)) if is_heading and text
+    )
+    return list(filter(None, (_plain(text).lstrip("# ") for text in islice(headings, 1))))
+
+
+def _plain(text: str) -> str:
+    unlinked = _LINK.sub(lambda link: link[link.lastindex or 0], _PICTURE.sub("", text))
+    return " ".join(_MARKUP.sub("", unlinked).split())
+
+
 def _sentences(view: View, path: str) -> Iterator[str]:
-    """Those of the first section that has any."""
+    """Those of the first section that has any, and of any later introduction."""
     has_begun = is_aside = False
-    for is_heading, text in _blocks(_opening(view, path, _OPENING_LINES)):
+    for index, (is_heading, text) in enumerate(_blocks(_opening(view, path, _OPENING_LINES))):
         if is_heading:
-            if has_begun:
-                return
-            is_aside = bool(_ASIDE.search(text)) and not text.startswith("# ")
+            is_title = index == 0 or text.startswith("# ")
+            is_aside = (
+                not _INTRODUCTION.search(text) if has_begun else not is_title and bool(_ASIDE.search(text))
+            )
         elif not is_aside:
-            text = _PICTURE.sub("", text)
-            if sum(map(str.isalpha, _MARKUP.sub("", _LINK.sub("", text)))) < _FEWEST_LETTERS:
+            if sum(map(str.isalpha, _plain(_LINK.sub("", _PICTURE.sub("", text))))) < _FEWEST_LETTERS:
                 continue  # badges, or a row of links
-            text = _MARKUP.sub("", _LINK.sub(lambda link: link[link.lastindex or 0], text))
-            for sentence in _SENTENCE_END.split(" ".join(text.split())):
-                if sentence and not sentence.endswith((":", "：")):  # which leads to what isn't shown
+            text = _plain(text)
+            if _HOUSEKEEPING.search(text) and not re.search(r" is an? ", first_sentence(text)):
+                continue
+            for sentence in _SENTENCE_END.split(text):
+                is_whole = sentence.endswith(_FULL_STOPS) or (sentence and not has_begun)  # or a tag line
+                if is_whole and not sentence.endswith((":", "：")) and not sentence.startswith(_COURTESIES):
                     has_begun = True
                     yield sentence.strip()
 
@@ -101,9 +139,8 @@ def _blocks(lines: list[str]) -> Iterator[tuple[bool, str]]:
     is_prose = True
     for line in [*text.split("\n"), ""]:
         stripped = line.strip()
-        if _RULE.fullmatch(stripped):
-            if paragraph:
-                yield True, paragraph[-1]
+        if _RULE.fullmatch(stripped):  # under a heading, or alone as a break
+            yield True, "".join(paragraph[-1:])
             paragraph = []
         elif (
             not stripped or _NOT_PROSE.match(stripped) or (line.startswith(("    ", "\t")) and not paragraph)

@@ -5,46 +5,44 @@ from collections.abc import Iterator, Sequence
 
 from ctxgit.model import TYPE_KINDS, Symbol
 from ctxgit.prompt.excerpts import doc_lines
-from ctxgit.prompt.overview.survey import Entry, Survey, folder_of, listed, name_of
+from ctxgit.prompt.overview.survey import Entry, Survey, group_of, listed, name_of
 from ctxgit.text.secrets import mask_text
 
-_WORDS = """RequestMapping GetMapping PostMapping PutMapping DeleteMapping Controller HttpGet HttpPost MapGet
-    route router urlpatterns HandleFunc FastAPI express fastify gin echo actix"""
-_MOST_MISSES = 12  # files in a row with no route, before the search ends
+_CLUES = """RequestMapping GetMapping PostMapping PutMapping DeleteMapping HttpGet HttpPost MapGet HandleFunc
+    urlpatterns router fastify actix app+route app+FastAPI app+express route+Blueprint
+    route+methods+request+post route+Illuminate controller+nestjs gin+GET gin+POST labstack"""
 _LONGEST_LINE = 400
 _VERBS = "get|post|put|patch|delete"
+# Most projects have no routes, so these patterns are compiled only when they are used.
 _STRING = r"""["'`](?P<path>[^"'`\s]*)["'`]"""
 # On a definition: @GetMapping("/a"), @app.route("/a"), @Get(":id"), [HttpGet("a")], #[get("/a")].
-_MARK = re.compile(
-    rf"""\s*(?:@|\#?\[)(?P<owner>\w+\.)?(?:Http)?(?P<verb>(?i:{_VERBS}|request(?=Mapping)|route|controller))
-    (?P<suffix>Mapping)?\b(?:\((?:(?:[^()]*\b(?:value|path)\s*=)?[\s{{\[]*{_STRING})?|\]?\s*$)""",
-    re.VERBOSE,
-)
-# A call that is given a path and a handler. A client's `http.get("/a", options)` looks alike, but for its receiver.
-_CALL = re.compile(
-    rf"""(?:\b(?:app|server|fastify|mux|r|\w*[rR]outer?)(?:\.|::|->)(?P<verb>(?i:{_VERBS}|route))
-    |\.(?:Map)(?P<mapped>Get|Post|Put|Patch|Delete)|\.(?P<loud>{_VERBS.upper()})|\.Handle(?:Func)?)
-    \(\s*["'`](?P<path>(?:[A-Z]+\ )?/[^"'`\s]*)["'`]\s*,|^\s*(?:re_)?path\(\s*r?["'](?P<pattern>[^"'\s]*)["']\s*,""",
-    re.VERBOSE,
-)
-_METHODS = re.compile(r"methods?\s*=\s*([\[{(][^]})]*|[\w.]+)")
+_MARK = rf"""(?x)
+    \s*(?:@|\#?\[)(?P<owner>\w+\.)?(?:Http)?(?P<verb>(?i:{_VERBS}|request(?=Mapping)|route|controller))
+    (?P<suffix>Mapping)?\b(?:\((?:(?:[^()]*\b(?:value|path)\s*=)?[\s{{\[]*{_STRING})?|\]?\s*$)"""
+# A call with a path and a handler. Only its receiver tells it from a client's `http.get("/a", options)`.
+_CALL = rf"""(?x)
+    (?:\b(?:app|server|fastify|mux|r|\w*[rR]outer?)(?:\.|::|->)(?P<verb>(?i:{_VERBS}|route))
+    |\.Map(?P<mapped>Get|Post|Put|Patch|Delete)|\.(?P<loud>{_VERBS.upper()})|\.Handle(?:Func)?)
+    \(\s*["'`](?P<path>(?:[A-Z]+\ )?/[^"'`\s]*)["'`]\s*,
+    |^\s*(?:re_)?path\(\s*r?["'](?P<pattern>[^"'\s]*)["']\s*,"""
+_METHODS = r"methods?\s*=\s*([\[{(][^]})]*|[\w.]+)"
 _COMMENT = ("//", "# ", "*", "/*", ">>>")
 
 
 def routes(survey: Survey) -> Iterator[Entry]:
     misses = 0
-    for path in survey.mentioning(_WORDS.split()):
+    for path in survey.mentioning(_CLUES):
         symbols = survey.view.symbols(path)
         if not (symbols or survey.uses[path] or survey.view.facts(path).references()[0]):
             continue  # not code
         prefix, found = _routes_in(survey.view.lines(path), symbols)
         misses = 0 if found else misses + 1
-        if misses > _MOST_MISSES:
+        if misses > survey.patience:
             return
         if found:
             most = max(survey.detail, 1) * (3 if survey.closeness(path) else 1)
             text = f"{name_of(path)} {prefix}".rstrip() + f": {listed(dict.fromkeys(found), most)}"
-            yield Entry(mask_text(text), folder_of(path))
+            yield Entry(mask_text(text), group_of(path))
 
 
 def _routes_in(lines: Sequence[str], symbols: Sequence[Symbol]) -> tuple[str, list[str]]:
@@ -56,16 +54,16 @@ def _routes_in(lines: Sequence[str], symbols: Sequence[Symbol]) -> tuple[str, li
     for number, line in enumerate(lines, 1):
         if len(line) > _LONGEST_LINE or number in quoted or line.lstrip().startswith(_COMMENT):
             continue
-        if (symbol := marked.get(number)) and (mark := _MARK.match(line)):
+        if (symbol := marked.get(number)) and (mark := re.match(_MARK, line)):
             path, verb = mark["path"] or "", mark["verb"].upper()
             if symbol.kind in TYPE_KINDS and not mark["owner"]:
                 prefixes[symbol] = path or prefixes.get(symbol, "")
             elif path.startswith("/") or (mark["verb"][0].isupper() and not mark["owner"]):  # not mock.patch
-                named = _METHODS.search(line)
+                named = re.search(_METHODS, line)
                 verbs = re.findall(_VERBS.upper(), named[1] if named else verb)
                 owner = symbols[symbol.parent] if symbol.parent >= 0 else None
                 found.append((_slashed(prefixes.get(owner, "")), "|".join(verbs), _slashed(path)))
-        elif ("/" in line or "path(" in line) and (call := _CALL.search(line)):
+        elif ("/" in line or "path(" in line) and (call := re.search(_CALL, line)):
             verb = (call["verb"] or call["mapped"] or call["loud"] or "").upper().replace("ROUTE", "")
             found.append(("", verb, call["path"] or _slashed(call["pattern"])))
     shared = found[0][0] if len({prefix for prefix, _, _ in found}) == 1 else ""

@@ -7,15 +7,14 @@ from itertools import chain, islice
 
 from ctxgit.index.roles import DOC, SOURCE
 from ctxgit.model import TYPE_KINDS
-from ctxgit.prompt.overview.core_types import member_names
-from ctxgit.prompt.overview.survey import Entry, Survey, folder_of, listed, name_of
+from ctxgit.prompt.overview.members import field_names
+from ctxgit.prompt.overview.survey import Entry, Survey, group_of, listed, name_of
 from ctxgit.text.secrets import mask_text
 from ctxgit.text.terms import terms
 
 _MOST_FILES = 200
-_MOST_MISSES = 6
 _TABLE = re.compile(
-    r"""(?im)^[ \t]*create\s+table\s+(?:if\s+not\s+exists\s+)?([\w.`"\[\]]+)\s*\(([^;]*)""",
+    r"""(?im)^[ \t]*create\s+table\s+(?:if\s+not\s+exists\s+)?([\w.`"\[\]]+)\s*\(((?:[^;']+|'[^'\n]*'|')*)""",
 )
 _BLOCK = re.compile(r"(?m)^(?:model|message|type|input) +(\w+)[^{}\n]*\{([^{}]*)")
 _NOT_COLUMNS = {"primary", "foreign", "unique", "key", "index", "constraint", "check", "fulltext", "like"}
@@ -27,7 +26,8 @@ _FIELDS = {
     ".gql": _LEADING_FIELD,
     ".proto": _NUMBERED_FIELD,
 }
-_MAPPING_WORDS = "Entity TableName ForeignKey CharField mapped_column SQLModel ApplicationRecord Eloquent"
+_CLUES = """Entity+persistence Entity+typeorm Document+springframework TableName ForeignKey CharField
+    mapped_column SQLModel ApplicationRecord Eloquent DataAnnotations"""
 _MAPPED = re.compile(
     r"@(?:Entity|Table|TableName|Document)\b|\[Table\(|\b(?:models|db)\.Model\b|\btable=True|__tablename__"
     r"|< ApplicationRecord|extends Model\b"
@@ -85,7 +85,7 @@ def _columns(body: str) -> list[str]:
 
 def _mapped_classes(survey: Survey) -> Iterator[Entry]:
     misses = 0
-    for path in islice(survey.mentioning(_MAPPING_WORDS.split()), _MOST_FILES):
+    for path in islice(survey.mentioning(_CLUES), _MOST_FILES):
         symbols = survey.view.symbols(path)
         misses += 1
         for index, symbol in enumerate(symbols):
@@ -96,10 +96,10 @@ def _mapped_classes(survey: Survey) -> Iterator[Entry]:
                 head = survey.view.lines(path)[symbol.line - 1 : last]
                 if any(map(_MAPPED.search, head)):
                     misses = 0
-                    fields = [name for name in member_names(symbols, index, Counter()) if "(" not in name]
+                    fields = field_names(survey.view.lines(path), symbols, index)
                     yield Entry(
                         f"{name_of(path)}: {symbol.name}({listed(fields, survey.detail + 2)})",
-                        folder_of(path),
+                        group_of(path),
                     )
-        if misses > _MOST_MISSES:
+        if misses > survey.patience:
             return

@@ -1,12 +1,14 @@
 """What every section needs to know of the project, read without loading any file's facts."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from functools import reduce
+from operator import and_
 from typing import NamedTuple
 
 from ctxgit.graph.linker import Uses
 from ctxgit.index.facts import unpack
-from ctxgit.index.postings import COUNT_BITS
+from ctxgit.index.postings import COUNT_BITS, MAX_COUNT
 from ctxgit.index.roles import SOURCE
 from ctxgit.index.view import View
 from ctxgit.text.terms import term_ids
@@ -23,6 +25,10 @@ class Entry(NamedTuple):
 
 def folder_of(path: str) -> str:
     return path[: path.rfind("/") + 1]
+
+
+def group_of(path: str) -> str:
+    return folder_of(path) or "./"
 
 
 def name_of(path: str) -> str:
@@ -45,6 +51,7 @@ class Survey:
     def __init__(self, view: View, near: Collection[str], detail: int) -> None:
         self.view = view
         self.detail = detail  # how many names a list may hold
+        self.patience = 4 + detail**2  # how many files in a row may be read in vain
         self.sources = [path for path in view.sorted_paths if view.rows[path].role == SOURCE]
         self.near = sorted(filter(view.exists, near))
         by_id = {str(view.rows[path].id): path for path in self.sources}
@@ -58,8 +65,9 @@ class Survey:
         for path, targets in self.uses.items():
             for target in targets:
                 self.users[target].append(path)
+        self.linked = {path for path in self.sources if self.uses[path] or self.users[path]}
         self._near_folders = {folder_of(path) for path in self.near}
-        self._linked = {
+        self._near_links = {
             other
             for path in self.near
             for other in (*(self.uses.get(path) or view.uses_from(path)), *self.users.get(path, ()))
@@ -67,7 +75,9 @@ class Survey:
 
     def closeness(self, path: str) -> int:
         """3 for a near file, 2 for one that is linked to it and beside it, 1 for either of those, else 0."""
-        return 3 if path in self.near else (path in self._linked) + (folder_of(path) in self._near_folders)
+        return (
+            3 if path in self.near else (path in self._near_links) + (folder_of(path) in self._near_folders)
+        )
 
     def uses_between(self, user: str, path: str) -> Uses:
         ids = self.view.rows[user].id, self.view.rows[path].id
@@ -75,11 +85,15 @@ class Survey:
         uses: Uses = unpack(row[0])
         return uses
 
-    def mentioning(self, words: Iterable[str]) -> list[str]:
-        """The source files that hold any of these identifiers: the closest first, then by how often."""
+    def mentioning(self, clues: str) -> list[str]:
+        """The source files that hold any of these identifiers, or each of `a+b`; the closest first."""
         counts: Counter[str] = Counter()
-        for word in words:
-            for posting in self.view.postings(list(term_ids(word))[-1]):
-                counts[self.view.path_of[posting >> COUNT_BITS]] += posting & ((1 << COUNT_BITS) - 1)
+        for clue in clues.split():
+            counts += reduce(and_, map(self._occurrences, clue.split("+")))
         paths = [path for path in counts if path in self.uses]
         return sorted(paths, key=lambda path: (-self.closeness(path), -counts[path], path))
+
+    def _occurrences(self, word: str) -> Counter[str]:
+        *_, whole = term_ids(word)
+        postings = self.view.postings(whole)
+        return Counter({self.view.path_of[each >> COUNT_BITS]: each & MAX_COUNT for each in postings})
