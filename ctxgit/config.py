@@ -28,6 +28,15 @@ class Settings(NamedTuple):
     constraints: tuple[RuleTable, ...] = ()
     conventions: tuple[str, ...] = ()  # globs of documents, besides those that are found by their names
     always: tuple[str, ...] = ()  # FILE or FILE#HEADING
+    semantic: bool = False
+    semantic_model: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    semantic_weight: float = 1.0
+    semantic_floor: float = 0.38  # the cosine under which nothing is a match
+    ranking: str = "learned"
+    fusion: Mapping[str, float] = {"bm25": 0.4, "vectors": 0.3, "graph": 0.3}
+    rerank: bool = False
+    rerank_model: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+    rerank_weight: float = 1.0
 
     def excludes(self, path: str) -> bool:
         return bool(self.exclude) and path_matcher(self.exclude)(path)
@@ -97,12 +106,54 @@ def _validate(name: str, table: object, text: str) -> Settings:
     if type(budget) is not int or budget <= 0:
         raise CtxError(f"{name}: budget must be a whole number above 0, without quotes")
     weights = table.get("weights", {})
-    if not isinstance(weights, dict) or not all(
-        type(w) in (int, float) and abs(w) < 1e6 for w in weights.values()
-    ):
+    if not isinstance(weights, dict) or not all(map(_is_number, weights.values())):
         raise CtxError(f'{name}: weights must be a table of numbers, such as {{ "file: test" = 0 }}')
     rules = _rule_tables(name, table.get("constraints", {}), text)
-    return Settings(exclude, budget, weights, rules, conventions, always)
+    return _with_semantic(name, table, Settings(exclude, budget, weights, rules, conventions, always))
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e6
+
+
+def _is_share(value: Any) -> bool:
+    return _is_number(value) and value >= 0
+
+
+def is_model_name(value: object) -> bool:
+    """OWNER/NAME, which can't lead out of the folder that holds the models."""
+    import re
+
+    part = r"\w[\w.-]{0,95}"
+    return isinstance(value, str) and bool(re.fullmatch(f"{part}/{part}", value, re.ASCII))
+
+
+def _with_semantic(name: str, table: dict[str, Any], settings: Settings) -> Settings:
+    def is_fusion(shares: Any) -> bool:
+        known = isinstance(shares, dict) and shares.keys() <= settings.fusion.keys()
+        return known and all(map(_is_share, shares.values())) and any({**settings.fusion, **shares}.values())
+
+    switch = (lambda value: isinstance(value, bool), "true or false, without quotes")
+    model = (is_model_name, "OWNER/NAME; for a folder, git ctx model download ./PATH gives it a name")
+    weight = (_is_share, "a number from 0 up")
+    forms: dict[str, tuple[Callable[[Any], bool], str]] = {
+        "semantic": switch,
+        "semantic_model": model,
+        "semantic_weight": weight,
+        "semantic_floor": (lambda value: _is_share(value) and value < 1, "a number from 0 to under 1"),
+        "ranking": (lambda value: value in ("learned", "fusion"), '"learned" or "fusion"'),
+        "fusion": (is_fusion, "a table of shares, not all 0: { bm25 = 0.4, vectors = 0.3, graph = 0.3 }"),
+        "rerank": switch,
+        "rerank_model": model,
+        "rerank_weight": weight,
+    }
+    given = {key: value for key, value in table.items() if key in forms}
+    for key, value in given.items():
+        is_valid, expected = forms[key]
+        if not is_valid(value):
+            raise CtxError(f"{name}: {key} must be {expected}")
+    given["fusion"] = {**settings.fusion, **given.get("fusion", {})}
+    return settings._replace(**given)
 
 
 def _strings(name: str, table: dict[str, Any], key: str, expected: str) -> tuple[str, ...]:

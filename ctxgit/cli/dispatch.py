@@ -25,6 +25,7 @@ COMMANDS = {
     "lint": ("lint", "check the code against its @constraint blocks"),
     "check": ("check", "check a model's answer, or the working diff"),
     "eval": ("eval", "score retrieval on past commits, or on a task file"),
+    "model": ("model", "download a model for the semantic extra"),
 }
 
 

@@ -46,15 +46,34 @@ def rank(
     in_progress: Collection[str],
     leading: int = LEADING_FILES,
 ) -> Ranking:
-    overrides = settings.weights
-    ranker = FileRanker(view, parse_query(task), weights_of("file", overrides))
+    """What a setting switches on is imported only then."""
+    query, weights = parse_query(task), weights_of("file", settings.weights)
+    by_meaning = None
+    if settings.semantic:
+        from ctxgit.semantic.blend import MeaningRanker
+
+        by_meaning = MeaningRanker(view, query, weights, settings, task)
+    ranker = by_meaning or FileRanker(view, query, weights)
     files = ranker.rank(archive, in_progress, leading)
-    symbol_ranker = SymbolRanker(
-        ranker, files[: leading - _FILES_WITHOUT_SYMBOLS], weights_of("symbol", overrides)
-    )
+    if settings.ranking == "fusion":
+        from ctxgit.semantic.fusion import fuse
+
+        files = fuse(ranker, by_meaning.meaning.files if by_meaning else {}, settings.fusion, leading)
+
+    with_symbols = files[: leading - _FILES_WITHOUT_SYMBOLS]
+    if by_meaning:
+        by_meaning.add_near_units(with_symbols)
+    symbol_ranker = SymbolRanker(ranker, with_symbols, weights_of("symbol", settings.weights))
+    units = symbol_ranker.rank(_SYMBOLS_OF_FIRST_FILE * leading)
+    if by_meaning:
+        units = list(map(by_meaning.explained, units))
+    if settings.rerank:
+        from ctxgit.semantic.rerank import rerank
+
+        files, units = rerank(view, settings, task, files, units)
     return Ranking(
         files,
-        symbol_ranker.rank(_SYMBOLS_OF_FIRST_FILE * leading),
+        units,
         {term_id(term.text): term.rarity * term.weight for term in ranker.terms},
         ranker.entries.frames,
     )
