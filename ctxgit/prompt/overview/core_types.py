@@ -19,7 +19,7 @@ _MOST_IN_A_FILE = 5
 _SAMPLE = 6  # of a file's users, to tell which of its types they use; more as lists grow longer
 _CLOSE_WORTH = (1, 3, 6, 20)  # by closeness
 _FULL_SIZE = 60  # lines; a smaller type has less to teach
-_ENOUGH_TYPES, _FEWEST_USERS = 12, 2  # past so many, a type needs more users than this
+_ENOUGH_TYPES, _FEWEST_USERS = 12, 2  # past so many, an undocumented type needs more users than this
 _LONGEST_HEAD = 110
 _LONGEST_SUMMARY = 100
 _HEAD_LINES = 24
@@ -59,8 +59,9 @@ def core_types(survey: Survey) -> Iterator[Entry]:
         if not found:
             return
         best = heappop(found)
-        key = group_of(best.path), survey.view.symbols(best.path)[best.index_].name
-        is_minor = best.users <= _FEWEST_USERS and not survey.closeness(best.path)
+        symbol = survey.view.symbols(best.path)[best.index_]
+        key = group_of(best.path), symbol.name
+        is_minor = best.users <= (0 if symbol.doc else _FEWEST_USERS) and not survey.closeness(best.path)
         if key not in named and not (is_minor and len(named) >= _ENOUGH_TYPES):
             named.add(key)
             yield _describe(survey, best)

@@ -40,6 +40,8 @@ def folders(survey: Survey) -> Iterator[Entry]:
         role = _main_role(survey, folder.files) if folder.path else SOURCE
         if folder.path or (own and (survey.detail or not subfolders)):
             yield _describe(survey, folder, role, own)
+        if role != SOURCE and not any(near.startswith(folder.path) for near in survey.near):
+            continue
         for files in _unwrapped(survey, subfolders) if folder.path else subfolders:
             path, weight = shared_folder(files), _code(survey, files)
             is_near = any(near.startswith(path) for near in survey.near)
@@ -76,9 +78,10 @@ def _contents(folder: str, files: list[str]) -> tuple[list[str], Iterable[list[s
 
 
 def _main_role(survey: Survey, files: list[str]) -> str:
+    if _code(survey, files) >= _STRAY_FILES:
+        return SOURCE
     role, count = Counter(survey.view.rows[path].role for path in files).most_common(1)[0]
-    is_minor = _code(survey, files) < _STRAY_FILES
-    return role if is_minor and count >= _MAINLY * len(files) else SOURCE
+    return role if count >= _MAINLY * len(files) else SOURCE
 
 
 def _describe(survey: Survey, folder: _Folder, role: str, own: list[str]) -> Entry:

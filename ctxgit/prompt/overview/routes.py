@@ -25,6 +25,7 @@ _CALL = rf"""(?x)
     |\.Map(?P<mapped>Get|Post|Put|Patch|Delete)|\.(?P<loud>{_VERBS.upper()})|\.Handle(?:Func)?)
     \(\s*["'`](?P<path>(?:[A-Z]+\ )?/[^"'`\s]*)["'`]\s*,
     |^\s*(?:re_)?path\(\s*r?["'](?P<pattern>[^"'\s]*)["']\s*,"""
+_CALL_CLUES = ('"/', "'/", "`/", "path(", ".Handle")
 _METHODS = r"methods?\s*=\s*([\[{(][^]})]*|[\w.]+)"
 _COMMENT = ("//", "# ", "*", "/*", ">>>")
 
@@ -47,12 +48,13 @@ def routes(survey: Survey) -> Iterator[Entry]:
 
 def _routes_in(lines: Sequence[str], symbols: Sequence[Symbol]) -> tuple[str, list[str]]:
     """The prefix that all share, and each as `VERB /path`."""
-    quoted = {number for symbol in symbols for number in doc_lines(symbol)}
     marked = {n: symbol for symbol in symbols for n in range(symbol.line, symbol.name_line + 1)}
     prefixes: dict[Symbol | None, str] = {}
     found = []
     for number, line in enumerate(lines, 1):
-        if len(line) > _LONGEST_LINE or number in quoted or line.lstrip().startswith(_COMMENT):
+        if not (number in marked or "/" in line or "path(" in line):
+            continue
+        if len(line) > _LONGEST_LINE or line.lstrip().startswith(_COMMENT):
             continue
         if (symbol := marked.get(number)) and (mark := re.match(_MARK, line)):
             path, verb = mark["path"] or "", mark["verb"].upper()
@@ -63,13 +65,17 @@ def _routes_in(lines: Sequence[str], symbols: Sequence[Symbol]) -> tuple[str, li
                 verbs = re.findall(_VERBS.upper(), named[1] if named else verb)
                 owner = symbols[symbol.parent] if symbol.parent >= 0 else None
                 found.append((_slashed(prefixes.get(owner, "")), "|".join(verbs), _slashed(path)))
-        elif ("/" in line or "path(" in line) and (call := re.search(_CALL, line)):
+        elif (call := _call_in(line)) and not any(number in doc_lines(each) for each in symbols):
             verb = (call["verb"] or call["mapped"] or call["loud"] or "").upper().replace("ROUTE", "")
             found.append(("", verb, call["path"] or _slashed(call["pattern"])))
     shared = found[0][0] if len({prefix for prefix, _, _ in found}) == 1 else ""
     return shared, [
         f"{verb} {prefix.removeprefix(shared) + path or '/'}".strip() for prefix, verb, path in found
     ]
+
+
+def _call_in(line: str) -> re.Match[str] | None:
+    return re.search(_CALL, line) if any(clue in line for clue in _CALL_CLUES) else None
 
 
 def _slashed(path: str) -> str:
