@@ -102,7 +102,7 @@ class Engine:
             if step[-1:] in MARKS:
                 member, _, step = step.partition(step[-1])
                 values = self.step(values, member[:-1]) if member else values
-                values = values and self._once(self._nested, path, values, step)
+                values = values and self._nested(path, values, step)
             elif len(values) == 1:
                 values = self._once(self._step, values[0], step)
             else:

@@ -24,6 +24,7 @@ from ctxgit.model import (
     Project,
     References,
     Symbol,
+    value_key,
 )
 
 # (target's id, edge kind, certain) -> the places of use, as in References
@@ -89,12 +90,13 @@ class Linker:
 
     def _called(self, path: str, chain: Chain, value: Meaning) -> _Found:
         if value.kind == VARIABLE:
-            # `alias = function`: the call goes to the function.
-            aliased = tuple(v for v in self._engine.held(value) if v.kind in (FUNCTION, CLASS))
-            return _chosen("call", aliased or (value,))
+            # `alias = function`: the call goes to the function. `made = factory()` is a thing of its own.
+            chains = self._recorder.binding(value.path, value_key(value.name))
+            held = self._engine.held(value) if chains and chains[0][-1] != CALL else ()
+            return _chosen("call", tuple(v for v in held if v.kind in (FUNCTION, CLASS)) or (value,))
         if value.kind == UNTYPED and value.name:
             rules = load_language(language_name(path)).modules
-            return _Found("call", rules.guesses(self._recorder, path, value.name), certain=False)
+            return _Found("call", rules.guesses(self._recorder, value.name), certain=False)
         if value.kind == CALLABLE and value.name and value.is_own:  # a member that the class generates
             return _Found("use", (value,))
         if value.kind == INSTANCE and value.is_own and chain[-1].isidentifier():

@@ -87,7 +87,7 @@ class Modules:
         """What a method of a built-in list or mapping returns."""
         return ()
 
-    def guesses(self, project: Project, importer: str, name: str) -> Meanings:
+    def guesses(self, project: Project, name: str) -> Meanings:
         """The methods that a call on an untyped receiver may mean."""
         return ()
 

@@ -40,9 +40,7 @@ class EcmaScript(EcmaScriptExpressions):
     """`this` and `super` are declared like any other name, so that arrow functions inherit them."""
 
     scope_rules = ScopeRules(bare_members="nowhere", hoisting=True)
-    mention_pattern = mention_pattern(
-        rb"(?<!new)[ (\[{!.](?<!\w\.)(?<![)\]?!\s]\.)", rb"|\??:|<|!\(|\?\.\(|`"
-    )
+    mention_pattern = mention_pattern(rb"[ (\[{!.](?<!new )(?<![^.]\.)", rb"|\??:|<|!\(|\?\.\(|`")
     receiver = b"this"
     unstated: ClassVar[Chain] = (UNTYPED, "")  # what a parameter without a type is
     query = """
@@ -293,15 +291,23 @@ class EcmaScript(EcmaScriptExpressions):
         self.declare_pattern(node.child_by_field_name("parameter"), ())
 
     def on_call(self, node: Node) -> None:
-        callee = first_child(node)
-        if module := self.loaded_module(node):
+        callee = node.child(0)
+        kind = callee.type
+        if kind == "member_expression":  # of all nodes that are read, these two kinds are the most common
+            chain, name = self.dotted(callee) or self.chain(callee), callee.child(callee.child_count - 1)
+        elif kind in ("identifier", "import") and (module := self.loaded_module(node)):
             self.add_import(module, "", node)
-        elif callee and callee.type == "super":
-            self.use("call", (LOCAL, "super", "constructor"), callee)
-        elif callee:
-            chain = self.chain(callee)
-            self.use("call", chain, callee.child_by_field_name("property") or callee)
-            if chain and self.source.find(b"=>", callee.end_byte, node.end_byte) > 0:
+            return
+        elif kind == "identifier":
+            chain, name = (LOCAL, self.text(callee)), callee
+        else:
+            callee = first_child(node) or node
+            chain = (LOCAL, "super", "constructor") if kind == "super" else self.chain(callee)
+            name = callee.child_by_field_name("property") or callee
+        if chain:
+            self.use("call", chain, name)
+            arrow = self.source.find(b"=>", callee.end_byte, node.end_byte)
+            if arrow > 0 and not self.source.endswith(b"() ", 0, arrow):
                 self._expect_callbacks(node, chain)
 
     def _expect_callbacks(self, call: Node, callee: Chain) -> None:

@@ -7,22 +7,21 @@ to a single node: those with children are slow to compile and to run.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
 from heapq import heappop, heappush
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 import tree_sitter
 from tree_sitter import Node
 
-from ctxgit.languages.canonical import CanonicalText
 from ctxgit.languages.guesses import method_key
 from ctxgit.languages.interface import bindings_of
-from ctxgit.languages.mentions import mentions, searchable
+from ctxgit.languages.mentions import mentions, names_a_definition, searchable
 from ctxgit.languages.nesting import BRANCHES, EITHER, without_separators
 from ctxgit.languages.offers import OFFERS, offer_key
-from ctxgit.languages.scopes import Declaration, Definition, NameResolver, Nested, Scope, ScopeRules
+from ctxgit.languages.scopes import LOCAL, Declaration, Definition, NameResolver, Nested, Scope, ScopeRules
+from ctxgit.languages.symbols import Extent, assign_ids, symbols_of
 from ctxgit.model import (
     CALLABLE,
     CLASS,
@@ -36,19 +35,12 @@ from ctxgit.model import (
     Chain,
     Import,
     References,
-    Symbol,
     Syntax,
 )
 
+_DOTTED = re.compile(r"[A-Za-z_$][\w$]*+(?:\.[\w$]++){1,9}")
 _MAX_NESTING = 100  # of scopes: each look-up walks them all, and each id repeats those around it
 _SCOPE_KINDS = {CLASS: "class", FUNCTION: "function", VARIABLE: "block"}
-
-
-class _Extent(NamedTuple):
-    first: Node
-    last: Node
-    name: Node
-    head_end: int
 
 
 class Extractor:
@@ -73,7 +65,7 @@ class Extractor:
         self.file_scope = self.scope = Scope("file", None, None, 0, len(source) + 1)
         self.definitions: list[Definition] = []
         self._imports: list[Import] = []
-        self._extents: list[_Extent] = []
+        self._extents: list[Extent] = []
         self._member_scopes: list[Scope] = []
         self._uses: list[tuple[str, Chain, Scope, Node]] = []
         self._captures: dict[str, list[Node]] = {}
@@ -90,6 +82,11 @@ class Extractor:
         if self._ascii:
             return self._ascii[node.start_byte : node.end_byte]
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
+
+    def dotted(self, node: Node) -> Chain:
+        """A short cut for the commonest expression, `a.b.c`. Any other gives nothing."""
+        name = _DOTTED.fullmatch(self._ascii, node.start_byte, node.end_byte)
+        return (LOCAL, *name[0].split(".")) if name else ()
 
     def claim(self, node: Node) -> bool:
         """True only the first time, so that a node read along with its parent isn't read again."""
@@ -129,7 +126,7 @@ class Extractor:
         definition = Definition(len(self.definitions), text, kind, self.scope.owner)
         self.definitions.append(definition)
         head_end = body.start_byte if body else node.end_byte
-        self._extents.append(_Extent(first or node, node, name, head_end))
+        self._extents.append(Extent(first or node, node, name, head_end))
         scope_kind = scope_kind or _SCOPE_KINDS[definition.root]
         self.scope = Scope(scope_kind, self.scope, definition, head_end, node.end_byte)
         self._scope_starts.append(((first or node).start_byte, self.scope))
@@ -265,13 +262,16 @@ class Extractor:
         root = parser.parse(self.source).root_node
         self._captures = tree_sitter.QueryCursor(query).captures(root)
         self._dispatch()
-        _assign_ids(self.definitions)
-        names = NameResolver(self.definitions, self.scope_rules)
+        assign_ids(self.definitions)
+        names = NameResolver(self.definitions, self.scope_rules, self.file_scope)
         bindings = bindings_of(self.definitions, [self.file_scope, *self._member_scopes], names)
         references = self._references(names)
         if self.mention_pattern:
             self._add_mentions(references, self.mention_pattern, root, names)
-        return Syntax(self._symbols(), bindings, self._imports, references)
+        symbols = symbols_of(
+            self.source, self.definitions, self._extents, self._captures, self.optional_semicolons
+        )
+        return Syntax(symbols, bindings, self._imports, references)
 
     def _dispatch(self) -> None:
         events: list[tuple[int, int, int, Callable[[Node], None], Node]] = []
@@ -329,49 +329,9 @@ class Extractor:
         found = pattern.finditer(code)
         for chain, scope, node in mentions(found, wanted, self.receiver, root, self._scope_starts):
             resolved = names.resolve(chain, scope, node.start_byte)
-            # A local that holds a call's result is no use of what was called.
-            if resolved and resolved[0] not in (UNTYPED, LINK, NOTHING) and _is_named(resolved, chain):
+            if names_a_definition(resolved, chain):
                 owner = scope.owner.index if scope.owner else -1
                 references.setdefault(("use", resolved), []).append((owner, node.start_point[0] + 1))
-
-    def _symbols(self) -> list[Symbol]:
-        if not self.definitions:
-            return []
-        canonical = CanonicalText(self.source, self._captures, self.optional_semicolons)
-        comment_starts = self._comment_starts(self._captures.get("comment", []))
-        symbols = []
-        for definition, (first, last, name, head_end) in zip(self.definitions, self._extents, strict=True):
-            start, line = first.start_byte, first.start_point[0] + 1
-            above = (comment_starts[line - 1], line - 1) if line - 1 in comment_starts else None
-            # A brace that opens the body ends the signature; an indented body starts after it.
-            head = self.source[start : head_end + 1]
-            head = head if head.endswith((b"{", b"[", b"(")) else head[:-1].rstrip()
-            end_line = max(line, _last_line(last))
-            symbols.append(
-                Symbol(
-                    definition.id,
-                    definition.name,
-                    definition.kind,
-                    definition.parent.index if definition.parent else -1,
-                    line,
-                    end_line,
-                    name.start_point[0] + 1,
-                    min(line + head.count(b"\n"), end_line),
-                    definition.doc or above,
-                    canonical.hash(start, head_end, name),
-                    canonical.hash(start, last.end_byte, name),
-                )
-            )
-        return symbols
-
-    def _comment_starts(self, comments: list[Node]) -> dict[int, int]:
-        """For each line that ends a run of whole-line comments, the run's first line."""
-        starts: dict[int, int] = {}
-        for node in sorted(comments, key=lambda node: node.start_byte):
-            row, column = node.start_point
-            if not self.source[node.start_byte - column : node.start_byte].strip():
-                starts[_last_line(node)] = starts.get(row, row + 1)
-        return starts
 
 
 def children(node: Node | None) -> list[Node]:
@@ -386,28 +346,7 @@ def first_child(node: Node | None) -> Node | None:
     return next(iter(children(node)), None) if child.is_extra else child
 
 
-def _is_named(resolved: Chain, written: Chain) -> bool:
-    steps = resolved[2 : len(resolved) - len(written) + 2]
-    return all(map(str.isidentifier, steps)) or (len(written) > 2 and written[2].isidentifier())
-
-
-def _last_line(node: Node) -> int:
-    row, column = node.end_point
-    return row + 1 if column else row
-
-
 @cache
 def _compile(grammar: Callable[[], object], query: str) -> tuple[tree_sitter.Parser, tree_sitter.Query]:
     language = tree_sitter.Language(grammar())
     return tree_sitter.Parser(language), tree_sitter.Query(language, query)
-
-
-def _assign_ids(definitions: list[Definition]) -> None:
-    overloads = Counter(d.qualified for d in definitions if d.parameter_types is not None)
-    seen: Counter[str] = Counter()
-    for definition in definitions:
-        name = definition.qualified
-        if definition.parameter_types is not None and overloads[name] > 1:
-            name += f"({definition.parameter_types})"
-        seen[name] += 1
-        definition.id = name if seen[name] == 1 else f"{name}#{seen[name]}"

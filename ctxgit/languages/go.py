@@ -7,29 +7,21 @@ import tree_sitter_go
 from tree_sitter import Node
 
 from ctxgit.languages.base import OWN, Language
-from ctxgit.languages.extractor import Extractor, children, first_child
+from ctxgit.languages.extractor import children, first_child
 from ctxgit.languages.frameworks import go_interfaces
+from ctxgit.languages.go_expressions import COLLECTIONS, GoExpressions, bare_type, names_in, results
 from ctxgit.languages.go_modules import BY_NAME, PACKAGE, GoModules
 from ctxgit.languages.mentions import mention_pattern
-from ctxgit.languages.nesting import OF
 from ctxgit.languages.offers import word
-from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Definition, ScopeRules
-from ctxgit.model import CALL, CALLABLE, ELEMENT, INSTANCE, MANY, MODULE, WILDCARD, Chain
+from ctxgit.languages.scopes import Definition, ScopeRules
+from ctxgit.model import CALL, ELEMENT, INSTANCE, MANY, MODULE, WILDCARD, Chain
 
 _KINDS = {"struct_type": "struct", "interface_type": "interface"}
-_COLLECTIONS = {
-    "slice_type": "element",
-    "array_type": "element",
-    "map_type": "value",
-    "channel_type": "value",
-}
-_MAX_DEPTH = 6  # of types within types
-_BUILT_IN = frozenset({"string", "bool", "int", "int64", "byte", "float64", "error", "any"})
 # What an import path has around its package's name, by convention: `go-yaml`, `yaml.v3`, `yaml/v3`.
 _PATH_DECORATION = re.compile(r"[/.]v\d+$|[-.]go$|(?<=/)go-")
 
 
-class _Go(Extractor):
+class _Go(GoExpressions):
     grammar = staticmethod(tree_sitter_go.language)
     scope_rules = ScopeRules(bare_members="nowhere", hoisting=False)
     mention_pattern = mention_pattern(rb"[ \t(\[{&!]", rb"|\{|(?<![A-Za-z]):|:[ \t]")
@@ -66,62 +58,6 @@ class _Go(Extractor):
                 )
                 self.use_from(definition, "implement", chain, node)
 
-    def chain(self, node: Node | None) -> Chain:
-        steps: list[str] = []
-        for _ in range(MAX_CHAIN):
-            if node is None:
-                break
-            kind = node.type
-            if kind == "identifier":
-                return (LOCAL, self.text(node), *reversed(steps))
-            if kind == "selector_expression":
-                steps.append(self.text(node.child_by_field_name("field")))
-            elif kind == "index_expression":
-                steps.append(ELEMENT)
-            elif kind == "call_expression" and not self._allocates(node.child(0)):
-                steps.append(CALL)
-            elif kind == "unary_expression" and node.child(0).type == "<-":
-                steps.append(ELEMENT)
-            elif kind not in ("parenthesized_expression", "unary_expression", "slice_expression"):
-                root = self._constructed(node)
-                return root and (*root, *reversed(steps))
-            node = first_child(node)
-        return ()
-
-    def _allocates(self, callee: Node) -> bool:
-        return callee.type == "identifier" and self.text(callee) in ("new", "make")
-
-    def _constructed(self, node: Node) -> Chain:
-        if node.type == "call_expression":
-            return self._instance(first_child(node.child_by_field_name("arguments")))
-        named = self._named(stated := node.child_by_field_name("type"))
-        if named and node.type == "type_conversion_expression":  # or a generic call, which parses alike
-            return (*named, CALL)
-        return self._instance(stated)
-
-    def _named(self, node: Node | None) -> Chain:
-        node = _bare_type(node)
-        if node is None or node.type not in ("type_identifier", "qualified_type"):
-            return ()
-        name = self.text(node)
-        return () if name in _BUILT_IN else (LOCAL, *name.split("."))
-
-    def _instance(self, stated: Node | None, depth: int = 0) -> Chain:
-        while stated and stated.type in ("pointer_type", "parenthesized_type", "type_elem"):
-            stated = first_child(stated)
-        if stated is None or depth > _MAX_DEPTH:
-            return ()
-        if stated.type in _COLLECTIONS:
-            element = self._instance(stated.child_by_field_name(_COLLECTIONS[stated.type]), depth + 1)
-            return element and (*element, MANY)
-        if stated.type == "function_type":
-            return self.built(CALLABLE, [self._instance(r, depth + 1) for r in _results(stated)[:1]], stated)
-        named = self._named(stated)
-        if named and stated.type == "generic_type":
-            given = children(stated.child_by_field_name("type_arguments"))
-            named += (self.nest(OF, [self._instance(part, depth + 1) for part in given], stated),)
-        return named and (*named, INSTANCE)
-
     def on_package(self, node: Node) -> None:
         for key in (WILDCARD, PACKAGE):
             self.declare_global(key, (MODULE, OWN + self.text(first_child(node))))
@@ -146,13 +82,13 @@ class _Go(Extractor):
             node, name, "method" if receivers else "function", node.child_by_field_name("body")
         )
         if receiver := first_child(receivers):
-            stated = _bare_type(receiver.child_by_field_name("type"))
+            stated = bare_type(receiver.child_by_field_name("type"))
             definition.qualified = f"{self.text(stated)}.{definition.name}"
             self._read_receiver(receiver)
             self._read_parameters(receivers)
             self._note_signature(definition, node)
             self._methods.setdefault(self.text(stated), []).append(definition.name)
-            chain = self.found_by("go_interfaces.methods", node, self._named(stated), word(definition.name))
+            chain = self.found_by("go_interfaces.methods", node, self.named(stated), word(definition.name))
             self.use("implement", chain, name)
         if definition.qualified not in ("init", "_"):  # nothing can refer to these
             self.declare(definition.qualified, self.value(definition.chain, node), self.file_scope)
@@ -164,7 +100,7 @@ class _Go(Extractor):
         stated = first_child(stated) if stated and stated.type == "pointer_type" else stated
         if stated and stated.type == "generic_type":
             for index, name in enumerate(children(stated.child_by_field_name("type_arguments"))):
-                self.declare_type_parameter(name, (*self._named(stated), self.nest(str(index), [()], name)))
+                self.declare_type_parameter(name, (*self.named(stated), self.nest(str(index), [()], name)))
 
     def _note_signature(self, method: Definition, node: Node) -> None:
         self.declare_member(
@@ -181,8 +117,8 @@ class _Go(Extractor):
         result = node.child_by_field_name("result")
         if result and result.type == "parameter_list":
             self._read_parameters(result)
-        for index, stated in enumerate(_results(node)):
-            value = self.value(self._instance(stated), stated, typed=True)
+        for index, stated in enumerate(results(node)):
+            value = self.value(self.instance(stated), stated, typed=True)
             if definition and not index:
                 definition.values.append(value)
             elif definition and value.chain:
@@ -190,10 +126,10 @@ class _Go(Extractor):
 
     def _read_parameters(self, parameters: Node | None) -> None:
         for parameter in children(parameters):
-            chain = self._instance(parameter.child_by_field_name("type"))
+            chain = self.instance(parameter.child_by_field_name("type"))
             if chain and parameter.type == "variadic_parameter_declaration":
                 chain += (MANY,)
-            for name in _names(parameter):
+            for name in names_in(parameter):
                 self.declare(self.text(name), self.value(chain, parameter, typed=True))
 
     def on_declaration(self, node: Node) -> None:
@@ -215,9 +151,9 @@ class _Go(Extractor):
         definition = self.define(whole, name, kind, body)
         self.declare(definition.name, self.value(definition.chain, name), outer)
         if spec.type == "type_alias":
-            definition.bases.append(self.value(self._named(stated), stated))
-        if stated.type in (*_COLLECTIONS, "function_type"):
-            definition.values.append(self.value(self._instance(stated), stated, typed=True))
+            definition.bases.append(self.value(self.named(stated), stated))
+        if stated.type in (*COLLECTIONS, "function_type"):
+            definition.values.append(self.value(self.instance(stated), stated, typed=True))
         if kind == "interface":
             self._note_interface(definition, stated)
         elif outer is self.file_scope:
@@ -225,8 +161,8 @@ class _Go(Extractor):
         for member in children(body if kind == "struct" else stated) if body else ():
             if member.type == "method_elem":
                 self.defer(member, partial(self._read_interface_method, member))
-            elif names := _names(member):
-                value = self.value(self._instance(member.child_by_field_name("type")), member, typed=True)
+            elif names := names_in(member):
+                value = self.value(self.instance(member.child_by_field_name("type")), member, typed=True)
                 for field in names:
                     self.declare(self.text(field), value)
             elif member.named_child_count == 1 or kind == "struct":
@@ -238,11 +174,11 @@ class _Go(Extractor):
                 asked = word(self.text(member.child(0)))
                 self.offer(go_interfaces.INTERFACES, asked[1], member, definition.chain)
             else:
-                asked = self._named(first_child(member)) or word(go_interfaces.UNSEEN)
+                asked = self.named(first_child(member)) or word(go_interfaces.UNSEEN)
             self.declare_member(definition, go_interfaces.METHODS, self.value(asked, member))
 
     def _embed(self, definition: Definition, stated: Node | None) -> None:
-        if (named := self._named(stated)) and (bare := _bare_type(stated)):
+        if (named := self.named(stated)) and (bare := bare_type(stated)):
             self.claim(bare)
             self.add_base(definition, "inherit", named, bare)
             self.declare(named[-1], self.value((*named, INSTANCE), bare, typed=True))
@@ -255,9 +191,9 @@ class _Go(Extractor):
         self._note_signature(definition, node)
 
     def _read_variables(self, spec: Node, whole: Node) -> None:
-        names, outer = _names(spec), self.scope
+        names, outer = names_in(spec), self.scope
         stated, values = spec.child_by_field_name("type"), spec.child_by_field_name("value")
-        chains = [self._instance(stated)] * len(names) if stated else self._chains(values, len(names))
+        chains = [self.instance(stated)] * len(names) if stated else self._chains(values, len(names))
         for name, chain in zip(names, chains, strict=True):
             self.scope = outer
             value = self.value(chain, spec, typed=True)
@@ -305,50 +241,30 @@ class _Go(Extractor):
         types = case.children_by_field_name("type")
         if alias:
             place = types[-1] if types else case.child(0)
-            self.declare(alias, self.value(self._instance(place) if len(types) == 1 else (), place))
+            self.declare(alias, self.value(self.instance(place) if len(types) == 1 else (), place))
 
     def on_call(self, node: Node) -> None:
         callee = node.child(0)
         self.use("call", self.chain(callee), callee.child_by_field_name("field") or callee)
 
     def on_construction(self, node: Node) -> None:
-        if (stated := _bare_type(node.child(0))) and (named := self._named(stated)):
+        if (stated := bare_type(node.child(0))) and (named := self.named(stated)):
             self.claim(stated)
             self.use("call", named, stated)
 
     def on_type(self, node: Node) -> None:
-        self.use_type(node, self._named)
+        self.use_type(node, self.named)
 
     def on_type_parameter(self, node: Node) -> None:
         bounds = children(node.child_by_field_name("type"))
-        listed = [name for declaration in children(node.parent) for name in _names(declaration)]
-        for name in _names(node):
-            bound = self._instance(bounds[0]) if len(bounds) == 1 else ()
+        listed = [name for declaration in children(node.parent) for name in names_in(declaration)]
+        for name in names_in(node):
+            bound = self.instance(bounds[0]) if len(bounds) == 1 else ()
             self.declare_type_parameter(name, bound, listed.index(name) if name in listed else None)
-
-
-def _results(function: Node) -> list[Node]:
-    result = function.child_by_field_name("result")
-    if result is None or result.type != "parameter_list":
-        return [result] if result else []
-    return [
-        part.child_by_field_name("type") or part for part in children(result) for _ in _names(part) or [part]
-    ]
 
 
 def _result_key(index: int) -> str:
     return f"<result {index}>"
-
-
-def _names(node: Node) -> list[Node]:
-    return [name for name in node.children_by_field_name("name") if name.is_named]
-
-
-def _bare_type(node: Node | None) -> Node | None:
-    """Without pointers, parentheses and type arguments."""
-    while node and node.type in ("pointer_type", "parenthesized_type", "generic_type"):
-        node = first_child(node)
-    return node
 
 
 GO = Language(_Go.extract, GoModules(), _Go.grammar)

@@ -8,7 +8,7 @@ from ctxgit.model import FUNCTION, Bindings, Meaning, Meanings, Project
 _PREFIX = "<method "
 # A short plain word, such as `get` or `close`, is far more often a library's.
 _TELLING_NAME = re.compile(r"(?!__)(?:\w{9,}|\w*[a-z][A-Z_]\w+)")
-_TEST_PATH = re.compile(r"(?:^|[/._])(?:test|spec|conftest)")
+TEST_PATH = re.compile(r"(?:^|[/._])(?:test|spec|conftest)")
 
 
 def method_key(name: str) -> str | None:
@@ -17,9 +17,7 @@ def method_key(name: str) -> str | None:
 
 
 def provided_methods(namespace: str, path: str, bindings: Bindings) -> Iterable[tuple[str, str]]:
-    return (
-        () if _TEST_PATH.search(path) else [(namespace, key) for key in bindings if key.startswith(_PREFIX)]
-    )
+    return () if TEST_PATH.search(path) else [(namespace, key) for key in bindings if key.startswith(_PREFIX)]
 
 
 def only_method(project: Project, namespace: str, name: str) -> Meanings:

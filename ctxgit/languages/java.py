@@ -18,13 +18,13 @@ from ctxgit.languages.frameworks import (
     spring_beans,
     spring_settings,
 )
-from ctxgit.languages.java_expressions import STRING, TYPE_ARGUMENTS, JavaExpressions, built_in
+from ctxgit.languages.java_expressions import COMMON_TYPES, STRING, TYPE_ARGUMENTS, JavaExpressions, built_in
 from ctxgit.languages.java_members import Member, Owner, modifiers
 from ctxgit.languages.java_modules import GENERIC, PACKAGE, JavaModules
 from ctxgit.languages.java_overloads import FUNCTIONAL, VARIADIC
 from ctxgit.languages.nesting import OF, OVERRIDDEN
-from ctxgit.languages.scopes import Scope, ScopeRules
-from ctxgit.model import BUILT_IN, INSTANCE, MANY, MODULE, SUPER, WILDCARD, Chain, parameter_key
+from ctxgit.languages.scopes import LOCAL, Scope, ScopeRules
+from ctxgit.model import INSTANCE, MANY, MODULE, SUPER, WILDCARD, Chain, parameter_key
 
 _KINDS = {
     "class_declaration": "class",
@@ -75,6 +75,7 @@ class _Java(JavaExpressions):
         self._package = ""
         self._owners: dict[Scope, Owner] = {}
         self._expected: dict[int, Chain] = {}  # a lambda's node id -> the interface that it implements
+        self._bare_calls: list[tuple[Node, Node, Scope]] = []
         self.declare_global(WILDCARD, (MODULE, ""))  # until a package is declared
 
     def on_package(self, node: Node) -> None:
@@ -131,7 +132,8 @@ class _Java(JavaExpressions):
             self._finish_enum(owner)
         for field in owner.fields if node.type == "record_declaration" else ():
             self.generate(definition, f"{field.name}/0", field.stated, name)
-        for framework in _FRAMEWORKS:
+        is_marked = any(member.annotations for member in (owner.member, *owner.fields, *owner.methods))
+        for framework in _FRAMEWORKS if is_marked or definition.kind == "interface" or owner.bases else ():
             framework.read_class(self, owner)
         self.scope = outer
 
@@ -165,7 +167,7 @@ class _Java(JavaExpressions):
         definition = self.define(node, name, "constructor" if is_constructor else "method", body)
         parameters = self._read_parameters(node.child_by_field_name("parameters"))
         definition.parameter_types = ",".join([parameter.type_name for parameter in parameters])
-        definition.parameters = [self.value(parameter.stated, name) for parameter in parameters]
+        definition.parameters = [self.scope.names[parameter.name][-1] for parameter in parameters]
         arity = "" if definition.parameter_types.endswith("...") else len(parameters)
         if arity == "":
             self.declare_member(definition, VARIADIC, self.value((), name))
@@ -269,14 +271,29 @@ class _Java(JavaExpressions):
                 self._declare_variable(None, name, expected and (*expected, FUNCTIONAL, parameter_key(index)))
 
     def on_call(self, node: Node) -> None:
-        callee, name = self.chain(node)[:-1], node.child_by_field_name("name") or node
-        self.use("call", callee, name)
-        if callee and self.source.find(b"->", name.end_byte, node.end_byte) > 0:
-            for index, argument in enumerate(children(node.child_by_field_name("arguments"))):
+        name = node.child_by_field_name("name") or node
+        has_lambda = self.source.find(b"->", name.end_byte, node.end_byte) > 0
+        if name.start_byte == node.start_byte and not has_lambda:
+            self._bare_calls.append((node, name, self.scope))
+        elif callee := self.chain(node)[:-1]:
+            self.use("call", callee, name)
+            for index, argument in enumerate(
+                children(node.child_by_field_name("arguments")) if has_lambda else ()
+            ):
                 if argument.type == "lambda_expression":
                     self._expected[argument.id] = (*callee, parameter_key(index))
         if read_call := _SENDERS.get(text := self.text(name)):
             read_call(self, text, node)
+
+    def finish(self) -> None:
+        """Most bare calls have but one method to mean, and then their arguments needn't be read."""
+        for call, name, scope in self._bare_calls:
+            self.scope = scope
+            method, members = self.text(name), self.scope.enclosing("class")
+            key = f"{method}/{len(children(call.child_by_field_name('arguments')))}"
+            own = members.names if members and members.owner and not members.owner.bases else {}
+            is_alone = len(own.get(key, ())) == 1 and f"{method}/" not in own
+            self.use("call", (LOCAL, key) if is_alone else self.chain(call)[:-1], name)
 
     def on_method_reference(self, node: Node) -> None:
         left, name = node.child(0), node.child(node.child_count - 1)
@@ -308,11 +325,8 @@ class _Java(JavaExpressions):
         self.use("call", self.class_named(node.child_by_field_name("name")), node)
 
     def on_type(self, node: Node) -> None:
-        self.use_type(node, self._project_class)
-
-    def _project_class(self, node: Node) -> Chain:
-        named = self.class_named(node)
-        return () if named[:1] == (BUILT_IN,) else named
+        if self.text(node) not in COMMON_TYPES or self.text(node) in self.file_scope.names:
+            self.use_type(node, self.class_named)
 
     def on_type_parameter(self, node: Node) -> None:
         parts = {part.type: part for part in node.named_children}

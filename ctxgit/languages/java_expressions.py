@@ -1,6 +1,7 @@
 """Java's expressions and types as chains."""
 
 import re
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -19,14 +20,14 @@ def built_in(name: str) -> Chain:
 STRING = built_in("String")
 
 # Most of the type names in a project are these, so looking them up would be most of the work.
-_COMMON = frozenset({"String", "Object", "Integer", "Long", "Boolean", "Double"})
+COMMON_TYPES = frozenset({"String", "Object", "Integer", "Long", "Boolean", "Double"})
 _PRIMITIVES = frozenset({"integral_type", "floating_point_type", "boolean_type"})
 _LITERALS = {
     "string_literal": STRING,
     "character_literal": built_in("char_"),
     "null_literal": built_in("null_"),
     **dict.fromkeys(("true", "false", "instanceof_expression"), built_in("boolean_")),
-    **dict.fromkeys(("lambda_expression", "method_reference"), built_in("lambda_")),
+    "method_reference": built_in("lambda_"),
 }
 _OF_EVERY_OBJECT = {"toString/0": STRING, "getClass/0": built_in("Class"), "hashCode/0": built_in("int_")}
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||", "!"})
@@ -48,7 +49,7 @@ class JavaExpressions(Extractor):
                 break
             kind = node.type
             if kind == "identifier":
-                return _named([self.text(node), *reversed(steps)])
+                return _named([self.text(node), *reversed(steps)]) if steps else (LOCAL, self.text(node))
             if kind == "method_invocation":
                 method = self._callees.get(node.id) or self._method_steps(node, depth)
                 if depth and method[0] in _OF_EVERY_OBJECT:
@@ -80,6 +81,9 @@ class JavaExpressions(Extractor):
         if kind == "array_creation_expression":
             element = self.instance(node.child_by_field_name("type"))
             return element and (*element, MANY)
+        if kind == "lambda_expression":  # with a place for its result and for each parameter
+            count = 1 if node.child(0).type == "identifier" else len(children(node.child(0)))
+            return (*built_in("lambda_"), self.nest(OF, [()] * (count + 1), node))
         if kind == "class_literal":
             return (*built_in("Class"), self.nest(OF, [self.instance(node.child(0))], node))
         if kind.endswith("integer_literal"):
@@ -136,12 +140,12 @@ class JavaExpressions(Extractor):
         """Without its type arguments."""
         if node is None or not node.type.endswith(("identifier", "generic_type")):
             return ()
-        name = self.text(node)
-        if node.type != "type_identifier":
-            name = TYPE_ARGUMENTS.sub("", name)
-        if name in _COMMON and name not in self.file_scope.names:
-            return (BUILT_IN, name)
-        return () if name == "var" else _named(name.split("."))
+        named = _class_spelled(self.text(node))
+        return (
+            (LOCAL, named[1])
+            if named and named[0] == BUILT_IN and named[1] in self.file_scope.names
+            else named
+        )
 
     def class_of(self, node: Node, depth: int = 0) -> Chain:
         named = self.class_named(node)
@@ -154,6 +158,9 @@ class JavaExpressions(Extractor):
         if stated is None:
             return ()
         kind = stated.type
+        if kind == "type_identifier":
+            named = self.class_named(stated)
+            return named and (*named, INSTANCE)
         if kind in _PRIMITIVES:
             return built_in(f"{self.text(stated)}_")
         if kind == "array_type":
@@ -176,6 +183,12 @@ class JavaExpressions(Extractor):
         if scope is None or scope.owner is None:
             return ()
         return self.anonymous.get(scope, (*scope.owner.chain, step))
+
+
+@lru_cache(4096)
+def _class_spelled(text: str) -> Chain:
+    name = TYPE_ARGUMENTS.sub("", text)
+    return (BUILT_IN, name) if name in COMMON_TYPES else () if name == "var" else _named(name.split("."))
 
 
 def _named(names: list[str]) -> Chain:

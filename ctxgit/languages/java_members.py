@@ -42,6 +42,8 @@ def modifiers(reader: JavaExpressions, declaration: Node) -> tuple[dict[str, Nod
     listed = declaration.child(0)
     if listed.type != "modifiers":
         return {}, frozenset()
+    if "@" not in (text := reader.text(listed)):
+        return {}, frozenset(text.split())
     parts = listed.children
     annotations = {
         reader.text(part.child(1)).rpartition(".")[2]: part for part in parts if part.child_count > 1

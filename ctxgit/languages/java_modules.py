@@ -6,7 +6,8 @@ from functools import cache
 from types import MappingProxyType
 
 from ctxgit.languages import java_overloads, language_name, load_language
-from ctxgit.languages.base import Evaluator, Modules, Place, nearest
+from ctxgit.languages.base import Evaluator, Modules, Place
+from ctxgit.languages.java_builds import on_class_path
 from ctxgit.languages.java_library import LIBRARY_SOURCE
 from ctxgit.languages.offers import offers
 from ctxgit.model import CALL, CLASS, EACH, LIBRARY, Bindings, Meanings, Project
@@ -25,7 +26,7 @@ def _read_library(path: str) -> Bindings:
 class JavaModules(Modules):
     """A module is `PACKAGE:ROOT`: a package as seen from one source root.
 
-    Two parts of a build may define the same class, and then the nearer one is meant.
+    Two parts of a build may define the same class, and then its dependencies or nearness decide.
     """
 
     library = f"{LIBRARY}.java"
@@ -66,7 +67,7 @@ class JavaModules(Modules):
     def places(self, project: Project, module: str, name: str) -> Sequence[Place]:
         package, _, root = module.partition(":")
         paths = project.providers(f"java {package}", name) if name.isidentifier() else ()
-        return [(path, name) for path in nearest(paths, root)]
+        return [(path, name) for path in on_class_path(project, paths, root)]
 
     def provides(self, path: str, bindings: Bindings) -> Iterable[tuple[str, str]]:
         package = bindings[PACKAGE][0][1] if PACKAGE in bindings else ""

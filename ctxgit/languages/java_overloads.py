@@ -176,8 +176,11 @@ def _fits(
         converted = _only(evaluator.step((argument,), BOXED)) if may_box and given else None
         return _fits(evaluator, converted, parameter) if converted else NO
     if given == "lambda_":
-        is_functional = parameter.kind == FOREIGN or evaluator.step((parameter,), FUNCTIONAL)
-        return MAYBE if is_functional else NO
+        counts = [
+            len(evaluator.parameters(method)) + 1 for method in evaluator.step((parameter,), FUNCTIONAL)
+        ]
+        is_shaped = counts and len(argument.arguments) in (0, *counts)
+        return MAYBE if is_shaped or parameter.kind == FOREIGN else NO
     if given == "null_" or wanted == "Object":
         return YES
     if MANY in (argument.kind, parameter.kind):

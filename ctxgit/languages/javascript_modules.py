@@ -64,7 +64,7 @@ class JavaScriptModules(Modules):
     def provides(self, path: str, bindings: Bindings) -> Iterable[tuple[str, str]]:
         return provided_methods(_METHODS, path, bindings)
 
-    def guesses(self, project: Project, importer: str, name: str) -> Meanings:
+    def guesses(self, project: Project, name: str) -> Meanings:
         return () if name in _BUILT_IN_METHODS else only_method(project, _METHODS, name)
 
     def container_method(self, container: Meaning, name: str) -> Meanings:

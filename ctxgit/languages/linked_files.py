@@ -1,8 +1,11 @@
-"""Files that aren't code, but that frameworks link code to."""
+"""Files that aren't code, but that frameworks link code to or that say where imports lead."""
 
 _PROFILES = ("", "-dev", "-test", "-prod", "-local", "-default", "-docker", "-staging")
 
 FILE_TYPES: dict[str, str] = {
+    "pom.xml": "java_builds.MAVEN",
+    "build.gradle": "java_builds.GRADLE",
+    "build.gradle.kts": "java_builds.GRADLE",
     ".xml": "linked_languages.XML",
     ".sql": "linked_languages.SQL",
     ".yml": "linked_languages.YAML",

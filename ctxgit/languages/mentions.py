@@ -12,7 +12,7 @@ from operator import attrgetter, itemgetter
 from tree_sitter import Node
 
 from ctxgit.languages.scopes import LOCAL, Scope
-from ctxgit.model import CALL, Chain
+from ctxgit.model import CALL, LINK, NOTHING, UNTYPED, Chain
 
 _RANGE = attrgetter("byte_range")
 _SHORT_STRING = 24
@@ -73,3 +73,11 @@ def _is_declared_at(name: str, scope: Scope | None, position: int) -> bool:
                 return True
         scope = scope.parent
     return False
+
+
+def names_a_definition(resolved: Chain, written: Chain) -> bool:
+    """A local that holds a call's result is no use of what was called."""
+    if not resolved or resolved[0] in (UNTYPED, LINK, NOTHING):
+        return False
+    steps = resolved[2 : len(resolved) - len(written) + 2]
+    return all(map(str.isidentifier, steps)) or (len(written) > 2 and written[2].isidentifier())

@@ -25,8 +25,7 @@ def nested(label: str, chains: Sequence[Chain]) -> str:
     """A chain that is too deep or too long to hold becomes the empty one."""
     level, kept = 0, []
     for chain in chains:
-        inner = [step for step in chain if step[-1:] in MARKS]
-        if inner:
+        if not "".join(chain).isprintable() and (inner := [step for step in chain if step[-1:] in MARKS]):
             above = (max([ord(step[-1]) for step in inner]) - 0x0E) // 2 + 1
             if above == len(_SEPARATORS) or sum(map(len, inner)) > _LONGEST_PART:
                 chain, above = (), 0

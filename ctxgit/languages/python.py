@@ -12,7 +12,7 @@ from ctxgit.languages.frameworks.pytest_fixtures import Fixtures
 from ctxgit.languages.mentions import mention_pattern
 from ctxgit.languages.python_expressions import PythonExpressions
 from ctxgit.languages.python_modules import EXPORTS, PythonModules
-from ctxgit.languages.python_types import DOTTED_NAME, annotated
+from ctxgit.languages.python_types import annotated, named_types
 from ctxgit.languages.scopes import LOCAL, MAX_CHAIN, Declaration, Definition, Scope, ScopeRules
 from ctxgit.model import EACH, ENTERED, INSTANCE, MODULE, NAME, TEXT, UNTYPED, WILDCARD, Chain, item_key
 
@@ -20,6 +20,7 @@ _PATTERNS = frozenset(
     {"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"}
     | {"tuple", "list", "as_pattern_target", "parenthesized_expression"}
 )
+_BRACKETED = frozenset({"parenthesized_expression", "tuple", "tuple_pattern"})
 _LISTED_NAMES = re.compile(r"""[\[(](?:\s|,|#.*|"\w+"|'\w+')*+[\])]""")
 
 
@@ -45,7 +46,7 @@ class _Python(PythonExpressions):
         (string) @string
         (block) @shape
         (tuple) @tuple
-        [(assert_statement) (augmented_assignment) (except_clause) (for_statement) (type)] @wrappable
+        [(assert_statement) (augmented_assignment) (except_clause) (for_statement)] @wrappable
         [(if_statement) (elif_clause) (while_statement)] @condition
         [(global_statement) (nonlocal_statement)] @outer_names
         (case_clause) @case
@@ -174,9 +175,8 @@ class _Python(PythonExpressions):
                 pending += parts
 
     def loosen(self, node: Node | None) -> None:
-        if node and node.type in ("tuple", "tuple_pattern") and len(children(node)) > 1:
+        if node and (kind := node.type) in _BRACKETED and (kind[0] == "p" or len(children(node)) > 1):
             self.mark("loose", node)
-        super().loosen(node)
 
     def on_wrappable(self, node: Node) -> None:
         for part in node.named_children:
@@ -199,7 +199,7 @@ class _Python(PythonExpressions):
         if callee.type == "identifier":
             self.use("call", (LOCAL, self.text(callee)), callee)
         elif callee.type == "attribute":
-            chain = self.chain(callee)
+            chain = self.dotted(callee) or self.chain(callee)
             self.use("call", chain, callee.child(callee.child_count - 1))
             if self._has_signals and len(chain) > 2 and chain[-1] in django_signals.METHODS:
                 django_signals.read_call(self, self.chain, node, chain)
@@ -276,11 +276,13 @@ class _Python(PythonExpressions):
             self.note_result(self.chain(result), node)
 
     def on_type(self, node: Node) -> None:
+        if self.source.startswith(b"(", node.start_byte):
+            self.on_wrappable(node)
         if node.start_byte >= self._annotation_end:
             self._annotation_end = node.end_byte
             self.mentions_nothing(node)
-            for name in DOTTED_NAME.findall(self.text(node).partition("Literal[")[0]):
-                self.use("type", (LOCAL, *name.split(".")), node)
+            for chain in named_types(self.text(node)):
+                self.use("type", chain, node)
 
     def on_import(self, node: Node) -> None:
         for module, alias in self._imported_names(node):

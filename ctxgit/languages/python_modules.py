@@ -91,7 +91,7 @@ class PythonModules(Modules):
         listed = [project.binding(path, EXPORTS) for path in self.files(project, module)]
         return name in listed[0][0][1].split() if listed and listed[0] else not name.startswith("_")
 
-    def guesses(self, project: Project, importer: str, name: str) -> Meanings:
+    def guesses(self, project: Project, name: str) -> Meanings:
         return () if name in _BUILT_IN_METHODS else only_method(project, _METHODS, name)
 
     def container_method(self, container: Meaning, name: str) -> Meanings:

@@ -11,9 +11,8 @@ from ctxgit.languages.nesting import OF
 from ctxgit.languages.scopes import LOCAL
 from ctxgit.model import CALLABLE, INSTANCE, MANY, MAPPING, TUPLE, Chain
 
-DOTTED_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
-
-_TOKEN = re.compile(rf"{DOTTED_NAME.pattern}|\.\.\.|[\[\],]|#.*")
+_DOTTED_NAME = re.compile(r"[^\W\d]\w*(?:\.\w+)*")
+_TOKEN = re.compile(rf"{_DOTTED_NAME.pattern}|\.\.\.|[\[\],]|#.*")
 _LONGEST = 120  # tokens
 _COLLECTIONS = frozenset(
     {"list", "List", "set", "Set", "frozenset", "FrozenSet", "AbstractSet", "deque", "Deque"}
@@ -51,6 +50,12 @@ def _parse(text: str) -> list[_Type]:
         elif token[0] != "#":
             union.append(_Type(token, []))
     return whole.arguments[0]
+
+
+@lru_cache(2048)
+def named_types(annotation: str) -> list[Chain]:
+    names = _DOTTED_NAME.findall(annotation.partition("Literal[")[0])
+    return [(LOCAL, *name.split(".")) for name in names if name not in _PLAIN]
 
 
 def annotated(reader: Extractor, annotation: Node | None) -> Chain:

@@ -1,7 +1,7 @@
 """Lexical scopes of one file, and turning the names used in them into chains that stand alone."""
 
 from bisect import bisect_right, insort
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
@@ -78,7 +78,7 @@ class Scope:
     `kind` is file, class, namespace, function, block, or generic for a definition's type parameters.
     """
 
-    __slots__ = ("depth", "end", "kind", "names", "owner", "parent", "start")
+    __slots__ = ("depth", "end", "inner_names", "kind", "names", "owner", "parent", "start")
 
     def __init__(
         self, kind: str, parent: "Scope | None", owner: Definition | None, start: int, end: int
@@ -90,6 +90,10 @@ class Scope:
         self.end = end
         self.depth: int = parent.depth + 1 if parent else 0
         self.names: dict[str, list[Declaration]] = {}
+        # The names of every scope but the file's. All of a file's scopes share this list.
+        self.inner_names: list[Iterable[str]] = parent.inner_names if parent else []
+        if parent:
+            self.inner_names.append(self.names)
 
     def add(self, name: str, declaration: Declaration) -> None:
         earlier = self.names.get(name)
@@ -108,9 +112,11 @@ class Scope:
 class NameResolver:
     """Replaces a chain's local root with what the file's scopes say that it stands for."""
 
-    def __init__(self, definitions: list[Definition], rules: ScopeRules) -> None:
+    def __init__(self, definitions: list[Definition], rules: ScopeRules, file_scope: Scope) -> None:
         self._definitions = definitions
         self._bare_members, self._hoisting = rules
+        self._file_scope = file_scope
+        self._inner_names = set[str]().union(*file_scope.inner_names)
 
     def resolve(self, chain: Chain, scope: Scope, position: int, depth: int = 0) -> Chain:
         if not chain:
@@ -122,7 +128,7 @@ class NameResolver:
             root = (definition.root, definition.id)
         else:
             root = chain[:2]
-        if len(chain) == 2 or not root:
+        if not root or len(chain) == 2:
             return root
         if len(root) + len(chain) > MAX_CHAIN:
             return ()
@@ -157,6 +163,8 @@ class NameResolver:
     def _look_up(self, name: str, scope: Scope, position: int, depth: int) -> Chain:
         enclosing_class = ""
         left_function = False
+        if name not in self._inner_names and self._bare_members != "everywhere":
+            scope = self._file_scope
         while scope.parent:
             if position < scope.start:
                 pass

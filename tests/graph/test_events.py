@@ -36,7 +36,8 @@ QUEUES = {
         }
         class Others {
           @RabbitListener(queues = "${audit.queue}") void audit() {}
-          @RabbitListener(bindings = @QueueBinding(value = @Queue, exchange = @Exchange("news"), key = "eu.*"))
+          @RabbitListener(
+            bindings = @QueueBinding(value = @Queue, exchange = @Exchange("news"), key = "eu.*"))
           void news() {}
         }
     """,

@@ -81,8 +81,9 @@ def go_file(rng):
 def typed_python_file(rng):
     pick = rng.choice
     kind = pick(NAMES).title()
+    result = pick(["T", kind, f"list[{kind}]"])
     code = [
-        f"class {kind}(Generic[T]):\n    def {pick(NAMES)}(self) -> {pick(['T', kind, f'list[{kind}]'])}: ...",
+        f"class {kind}(Generic[T]):\n    def {pick(NAMES)}(self) -> {result}: ...",
         f"class {pick(NAMES).title()}:\n    def {pick(NAMES)}_it_all(self): ...",
         f"def use(x: {kind}[{pick(NAMES).title()}] | {pick(NAMES).title()}, y):\n"
         f"    x.{pick(NAMES)}().{pick(NAMES)}()\n    y.{pick(NAMES)}_it_all({pick(NAMES)})",
@@ -106,7 +107,7 @@ def spring_file(rng):
         f"@Autowired {kind()} part;",
         f'@Value("${{shop.{name()}}}") {kind()} {name()};',
         f"@EventListener void hear({kind()} event) {{}}",
-        f"void tell(Spring s, List<{kind()}> all) {{ s.publishEvent(all.get(0)); all.forEach(x -> x.put(x)); }}",
+        f"void tell(S s, List<{kind()}> a) {{ s.publishEvent(a.get(0)); a.forEach(x -> x.put(x)); }}",
         f"void put({kind()} one) {{ getOrder().put(this); }} void put(Object any) {{}}",
         f'@RabbitListener(queues = {kind()}.QUEUE) void take(AmqpTemplate t) {{ t.send("{name()}", 1); }}',
         f'@GetMapping("/{name()}") void {name()}();',

@@ -1,4 +1,4 @@
-from tests.languages.annotated import check, outline
+from tests.languages.annotated import check, outline, sync
 
 
 def test_symbols():
@@ -207,3 +207,25 @@ def test_locals_have_types_and_hide_fields(project):
         }
     """
     check(project, {"Db.java": source})
+
+
+def test_a_build_says_which_of_two_classes_is_meant(project):
+    def pom(name, needs):
+        dependency = f"<dependency><artifactId>{needs}</artifactId></dependency>"
+        return f"<project><artifactId>{name}</artifactId><dependencies>{dependency}</dependencies></project>"
+
+    def user(part):
+        return f"class App {{ Object log = new Log(); }} // => {part}/src/main/Log.java::Log"
+
+    files = {
+        **{f"{part}/src/main/Log.java": "class Log {}" for part in ("old", "new")},
+        **{f"{part}/pom.xml": pom(f"{part}-log", "junit") for part in ("old", "new")},
+        "starter/pom.xml": pom("starter", "new-log"),
+        "app/pom.xml": pom("app", "starter"),
+        "app/src/main/App.java": user("new"),
+        "tool/build.gradle": "dependencies { implementation project(':old-log') }",
+        "tool/src/main/App.java": user("old"),
+    }
+    check(project, files)
+    project.write({"starter/pom.xml": pom("starter", "old-log")})
+    assert {edge.target_path for edge in sync(project)[0]} == {"old/src/main/Log.java"}

@@ -17,13 +17,18 @@ def test_python(project):
             class Box(Generic[T]):
                 def open(self) -> T: ...
             class Crate(Box[Gift]): ...  # => inherit Box
+            def wrapped(function):
+                def wrapper(): ...
+                return wrapper
+            lazy = wrapped(Item)  # => wrapped
             class Bag[V]:
                 def peek(self) -> V: ...
         """,
         "a.py": """
             import os
             from typing import cast
-            from m import B, Bag, Box, Crate, Gift, Item
+            from m import B, Bag, Box, Crate, Gift, Item, lazy
+            lazy()  # => m.py::lazy
             def run(box: Box[Item], crate: Crate, bag: "Bag[Item]", bound: B, by: dict[str, list[Item]]):
                 box.open().ship()  # => m.py::Box.open, m.py::Item.ship
                 crate.open().ship()  # => m.py::Box.open, m.py::Gift.ship
@@ -100,8 +105,8 @@ def test_java_generics_and_lambdas(project):
     files = {
         "Item.java": "class Item { void ship() {} }",
         "Repo.java": """
-            interface Repo<T> { T find(); void save(T one); <R> R as(Class<R> type); void each(Visitor<T> v); }
-            interface Visitor<V> { void visit(V value); }
+            interface Repo<T> { T find(); void save(T one); <R> R as(Class<R> type); void each(Visit<T> v); }
+            interface Visit<V> { void visit(V value); }
         """,
         "Items.java": """
             class Items implements Repo<Item> { // => implement Repo.java::Repo
@@ -137,7 +142,11 @@ def test_java_overloads_by_type(project):
           void put(Path a) {}
           void put(Object a) {}
           void put(int[] a) {}
+          interface Task { void run(); } interface Taker { void take(int a); }
+          void on(Task a) {}
+          void on(Taker a) {}
           void all(Base base, Path path, Integer boxed, short small, int[] many, Http http) {
+            on(a -> {}); // => Log.on(Taker)
             put(this); // => Log.put(Log)
             put(base); // => Base.put(Base)
             put("n = " + small); // => Log.put(CharSequence)

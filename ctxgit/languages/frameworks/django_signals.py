@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from ctxgit.languages.base import Evaluator, Linked
 from ctxgit.languages.extractor import Extractor, children
+from ctxgit.languages.guesses import TEST_PATH
 from ctxgit.languages.offers import offered
 from ctxgit.languages.scopes import Definition
 from ctxgit.model import CALL, CLASS, FUNCTION, VARIABLE, Chain, Meanings, value_key
@@ -56,6 +57,8 @@ def receivers(evaluator: Evaluator, path: str, signal: Chain, sender: Chain) -> 
     senders = _of_kind(CLASS, evaluator.values(path, sender))
     targets: Meanings = ()
     for file, (heard, function, only_from) in offered(evaluator, _RECEIVERS, sent[0].name):
+        if TEST_PATH.search(file) and not TEST_PATH.search(path):  # it listens only during a test
+            continue
         wanted = _of_kind(CLASS, evaluator.values(file, only_from))
         if evaluator.values(file, heard) == sent and (not wanted or not senders or wanted == senders):
             targets += _of_kind(FUNCTION, evaluator.values(file, function))

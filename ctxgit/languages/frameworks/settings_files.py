@@ -11,6 +11,7 @@ from ctxgit.languages.offers import Offering, add_offer, offered, word
 from ctxgit.model import VARIABLE, Bindings, Chain, Meaning, Meanings, Syntax
 
 _SETTINGS = "spring settings"
+_MAX_APPLICATIONS = 4
 _MAX_LINES = 3000
 _OF_SPRING = re.compile(r"^(?:spring|mybatis|mybatis-plus|management|eureka|feign)[.:]|^server\.port", re.M)
 _YAML_KEY = re.compile(r"""( *)["']?([\w.\[\]-]+)["']? *:(?: +(.*)|$)""")
@@ -95,7 +96,11 @@ def _offered(evaluator: Evaluator, path: str, key: str) -> list[tuple[str, tuple
 
 
 def setting(evaluator: Evaluator, path: str, key: str) -> Meanings:
-    return tuple(Meaning(VARIABLE, file, target[1]) for file, (target, _) in _offered(evaluator, path, key))
+    """A library that many applications set up has no file that is its own."""
+    found = _offered(evaluator, path, key)
+    if len({file.rpartition("/")[0] for file, _ in found}) > _MAX_APPLICATIONS:
+        return ()
+    return tuple(Meaning(VARIABLE, file, target[1]) for file, (target, _) in found)
 
 
 def setting_text(evaluator: Evaluator, path: str, key: str, within: str = "") -> str | None:

@@ -13,6 +13,7 @@ _COMPONENTS = ("Component", "Service", "Repository", "Controller", "RestControll
 _INJECTED = frozenset({"Autowired", "Inject", "Resource"})
 _GATHERING = frozenset({"List", "Set", "Collection", "Map"})  # these get every bean of a type
 _MAX_SUBTYPES = 200
+_MAX_RIVALS = 6
 
 
 def read_class(reader: JavaExpressions, owner: Owner) -> None:
@@ -75,6 +76,8 @@ def beans(evaluator: Evaluator, path: str, stated: Chain, qualifier: Chain, vari
         found = (
             [bean for bean in found if bean[2]] or [bean for bean in found if variable[1] in bean[1]] or found
         )
+    if not takes_all and len(found) > _MAX_RIVALS:
+        return Linked()
     return Linked(tuple(target for target, _, _ in found), takes_all or len(found) == 1)
 
 
