@@ -32,7 +32,19 @@ def main() -> None:
     pairs = list(permutations(arguments.folders, 2))
     is_python = arguments.peer.name == "lint-imports"
     with tempfile.TemporaryDirectory(prefix="ctxgit-imports-") as folder:
-        subprocess.run(["git", "clone", "-q", "--shared", arguments.repository.resolve(), folder], check=True)
+        subprocess.run(
+            [
+                "git",
+                "-c",
+                "advice.detachedHead=false",
+                "clone",
+                "-q",
+                "--shared",
+                arguments.repository.resolve(),
+                folder,
+            ],
+            check=True,
+        )
         arguments.peer = arguments.peer.absolute()
         os.chdir(folder)
         theirs, their_time = (import_linter if is_python else dependency_cruiser)(pairs, arguments)
