@@ -103,6 +103,7 @@ def test_a_project_without_rules_pays_for_none(project):
     project.ctx("index")
     script = """if True:
         import sys
+        import ctxgit.retrieval.rank, ctxgit.text.secrets  # as any prompt has
         from ctxgit.git.repo import find_repo
         from ctxgit.index.sync import read_fresh
         def read(synced):
