@@ -57,7 +57,8 @@ class Shelf:
                 return work(self._opened())
             except sqlite3.DatabaseError as error:
                 self.close()
-                if may_replace and (store.is_damage(error) or error.sqlite_errorcode == sqlite3.SQLITE_ERROR):
+                is_not_ours = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR
+                if may_replace and (store.is_damage(error) or is_not_ours):
                     self._report_damage()
                     shutil.rmtree(self._folder, ignore_errors=True)
                 else:

@@ -1,5 +1,6 @@
 """The vectors of a view's files, embedding only the cards that no earlier version of a file had."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from functools import cache
@@ -41,6 +42,12 @@ def _version() -> int:
     return store.checksum_of([__file__, cards.__file__], store.version())
 
 
+def _shelf_name(model: Model) -> str:
+    """From all that decides a text's vector."""
+    runtime = os.path.join(os.path.dirname(__file__), "runtime.py")
+    return f"{model.manifest.fingerprint}-{store.checksum_of([runtime], cards.CARD_TOKENS):x}"
+
+
 def _text_hash(text: str) -> int:
     return xxh3_64_intdigest(text.encode(errors="replace"))
 
@@ -49,7 +56,7 @@ def current_vectors(view: View, model: Model) -> Vectors:
     keys = dict(view.db.execute("SELECT id, key FROM facts"))
     blobs = {path: keys[view.rows[path].facts] for path in view.sorted_paths}
     embedded = 0
-    with closing(Shelf(view.repo.ctx_dir, f"{model.manifest.fingerprint}-{cards.CARD_TOKENS}")) as shelf:
+    with closing(Shelf(view.repo.ctx_dir, _shelf_name(model))) as shelf:
         stored = ((path, shelf.get(blob, path)) for path, blob in blobs.items())
         entries = {path: entry for path, entry in stored if entry and entry.version == _version()}
         missing = {path: blob for path, blob in blobs.items() if path not in entries}
