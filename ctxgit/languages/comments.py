@@ -149,6 +149,8 @@ def _unmarked(comment: str) -> list[str]:
     first, *rest = body.split("\n")
     if opener.startswith("/*"):
         rest = [_MARGIN.sub(_spaces, row, 1) if _MARGIN.match(row) else row for row in rest]
+    elif opener == "///":  # C#'s grammar makes one node of a run of these
+        rest = [row.replace("///", "   ", 1) for row in rest]
     return [" " * len(opener) + first, *rest]
 
 

@@ -65,9 +65,6 @@ def test_symbols_imports_calls_and_outline(project, ctx, program):
         pytest.param(
             PROGRAMS["C#"]._replace(comments=("///",)),
             id="C# documentation",
-            marks=pytest.mark.xfail(
-                reason="a run of `///` lines is one node, and only its first is unmarked"
-            ),
         ),
     ],
 )
