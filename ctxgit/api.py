@@ -207,6 +207,7 @@ class Workspace:
         avoid: Sequence[str] = (),
         markup: str = "xml",
         explain: bool = False,
+        rerank: bool = False,
     ) -> "Prompt":
         """With nothing to start from, it starts from the uncommitted changes."""
         from ctxgit.history.activity import Activity
@@ -222,7 +223,7 @@ class Workspace:
         from ctxgit.retrieval.traces import without_colours
 
         def read(synced: Synced) -> "Prompt":
-            view, settings, _ = synced
+            view, settings = synced.view, synced.settings._replace(rerank=rerank or synced.settings.rerank)
             request = Request(
                 task=task.strip(),
                 trace=without_colours(trace).strip(),

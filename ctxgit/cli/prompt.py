@@ -32,6 +32,7 @@ def prompt_arguments(parser: ArgumentParser) -> None:
     add("--keep", action="append", default=[], metavar="TEXT", help="something that must not change")
     add("--avoid", action="append", default=[], metavar="TEXT", help="something for the model to avoid")
     add("--format", choices=("xml", "markdown", "json"), default="xml")
+    add("--rerank", action="store_true", help="reorder the best matches with a cross-encoder")
     add("--explain", action="store_true", help="say why each part is there")
     add_output(parser)
 
@@ -65,6 +66,7 @@ def prompt(arguments: Namespace) -> None:
         avoid=arguments.avoid,
         markup="markdown" if arguments.format == "markdown" else "xml",
         explain=arguments.explain,
+        rerank=arguments.rerank,
     )
     for note in result.notes:
         notice(note)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ctxgit.errors import CtxError, notice
 from ctxgit.evaluation.tasks import Task
-from ctxgit.git.repo import Repo
+from ctxgit.git.repo import GitError, Repo
 from ctxgit.git.scratch import check_out, commit_times, scratch_clone
 from ctxgit.index.progress import progress
 
@@ -19,6 +19,15 @@ def replay(repo: Repo, tasks: Sequence[Task], most: int | None = None) -> Iterat
         notice(f"left out {len(tasks) - len(present)} tasks whose base is not in this repository")
     with scratch_clone(repo) as clone:
         in_order = sorted(present[:most], key=lambda task: bases[task.base])
+        failures = []
         for task in progress(in_order, "replaying", "task", at_least=2):
-            check_out(clone, bases[task.base][1])
-            yield task, clone
+            try:
+                check_out(clone, bases[task.base][1])
+            except GitError as error:  # a partial clone lacks old files, and we fetch nothing
+                failures.append(error)
+            else:
+                yield task, clone
+    if len(failures) == len(in_order):
+        raise CtxError(f"no task's base can be checked out ({failures[0]}); use a full clone")
+    if failures:
+        notice(f"left out {len(failures)} tasks whose base can't be checked out ({failures[0]})")

@@ -87,3 +87,10 @@ def test_a_bad_task_file(shop, line, message):
 
 def test_a_history_without_tasks_says_so(project):
     assert "give a task file" in project.ctx("eval", status=2).stderr
+
+
+def test_a_base_whose_files_are_missing_is_left_out(shop):
+    blob = shop.git("rev-parse", "HEAD~3:notes.md").strip()
+    (shop.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    done = shop.ctx("eval", "--no-baseline")
+    assert done.stdout.startswith("1 tasks") and "can't be checked out" in done.stderr
