@@ -1,4 +1,4 @@
-// What go/types says that each call goes to, in a module whose dependencies have been downloaded.
+// What go/types says that each call goes to, in a Go module. Calls into missing dependencies are unknown.
 // Usage: go run go_calls.go REPOSITORY > calls.jsonl
 package main
 
@@ -32,6 +32,7 @@ func main() {
 	root := must(filepath.Abs(os.Args[1]))
 	command := exec.Command("go", "list", "-e", "-deps", "-json", "./...")
 	command.Dir, command.Env = root, append(os.Environ(), "CGO_ENABLED=0")
+	command.Stderr = os.Stderr
 	checked := map[string]*types.Package{"unsafe": types.Unsafe}
 	// Dependencies are listed before the packages that import them.
 	for decoder := json.NewDecoder(bytes.NewReader(must(command.Output()))); decoder.More(); {

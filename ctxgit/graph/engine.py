@@ -160,8 +160,11 @@ class Engine:
         return _distinct([self.values(path, chain) for chain in chains]) or (_UNKNOWN,)
 
     def _bound_at(self, places: Iterable[Place]) -> Meanings:
-        binding = self.project.binding
-        return _distinct([self._once(self._bound, *place) for place in places if binding(*place) is not None])
+        found: Meanings = ()
+        for path, key in places:
+            if self.project.binding(path, key) is not None:
+                found += self._once(self._bound, path, key)
+        return found if len(found) < 2 else _distinct([found])
 
     def _nested(self, path: str, values: Meanings, step: str) -> Meanings:
         label, chains = unnested(step)
@@ -263,7 +266,8 @@ class Engine:
         for owner in self.lineage(value)[value.kind == SUPER :]:
             rules = _rules_at(owner.path)
             places = rules.member_places(self.project, owner.path, f"{owner.name}.{name}")
-            if owner.kind == CLASS and (found := seen_from(owner, self._bound_at(places))):
+            if owner.kind == CLASS and (found := self._bound_at(places)):
+                found = seen_from(owner, found)
                 if not rules.inherits_overloads or "/" not in name or name.endswith("/0") or name[0] == "<":
                     return found
                 members += rules.not_overridden(self, found, members)

@@ -146,8 +146,10 @@ class Linker:
 
 
 def _chosen(kind: str, values: Meanings) -> _Found:
-    # A type and a value may share a name.
-    for wanted in _TARGET_KINDS.get(kind, _TYPE_TARGETS):
+    kinds = _TARGET_KINDS.get(kind, _TYPE_TARGETS)
+    if len(values) == 1:
+        return _Found(kind, values if values[0].kind in kinds and values[0].is_own else ())
+    for wanted in kinds:  # a type and a value may share a name
         if found := tuple([value for value in values if value.kind == wanted]):
             found = _each_once(found)
             return _Found(kind, tuple([value for value in found if value.is_own]), len(found) == 1)

@@ -82,8 +82,8 @@ class Recorder:
         memo = self._memos.get(key)
         if memo and depth + memo.height < _MAX_DEPTH:
             self.asked |= memo.lookups
-            if depth:
-                self._deepest = max(self._deepest, depth + memo.height)
+            if depth and depth + memo.height > self._deepest:
+                self._deepest = depth + memo.height
             if memo.cycles:
                 self._count_cycles(memo.cycles)
             result: tuple[T, ...] = memo.result
@@ -109,8 +109,10 @@ class Recorder:
             del self._running[key]
             outer_asked |= self.asked
             self.asked = outer_asked
-            self._deepest = max(outer_deepest, self._deepest)
-            self._cycle_depth = min(outer_cycle, self._cycle_depth)
+            if outer_deepest > self._deepest:  # quicker than `max`, on the linker's hottest path
+                self._deepest = outer_deepest
+            if outer_cycle < self._cycle_depth:
+                self._cycle_depth = outer_cycle
 
     def _count_cycles(self, count: int) -> None:
         self._cycles += count

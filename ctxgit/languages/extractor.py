@@ -17,7 +17,7 @@ from tree_sitter import Node
 
 from ctxgit.languages.guesses import method_key
 from ctxgit.languages.interface import bindings_of
-from ctxgit.languages.mentions import mentions, names_a_definition, searchable
+from ctxgit.languages.mentions import Mentions, searchable
 from ctxgit.languages.nesting import BRANCHES, EITHER, without_separators
 from ctxgit.languages.offers import OFFERS, offer_key
 from ctxgit.languages.scopes import LOCAL, Declaration, Definition, NameResolver, Nested, Scope, ScopeRules
@@ -326,12 +326,8 @@ class Extractor:
         if WILDCARD not in self.file_scope.names:
             known = (*self.file_scope.names, *(definition.name for definition in self.definitions))
             wanted = {self.receiver, *map(str.encode, known)}
-        found = pattern.finditer(code)
-        for chain, scope, node in mentions(found, wanted, self.receiver, root, self._scope_starts):
-            resolved = names.resolve(chain, scope, node.start_byte)
-            if names_a_definition(resolved, chain):
-                owner = scope.owner.index if scope.owner else -1
-                references.setdefault(("use", resolved), []).append((owner, node.start_point[0] + 1))
+        found = Mentions(root, self._scope_starts, names, self.receiver)
+        found.add_to(references, pattern, code, wanted)
 
 
 def children(node: Node | None) -> list[Node]:

@@ -6,16 +6,15 @@ candidates, and only those that could mean a definition are looked up in the tre
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from operator import attrgetter, itemgetter
 
 from tree_sitter import Node
 
-from ctxgit.languages.scopes import LOCAL, Scope
-from ctxgit.model import CALL, LINK, NOTHING, UNTYPED, Chain
+from ctxgit.languages.scopes import LOCAL, NameResolver, Scope
+from ctxgit.model import CALL, LINK, NOTHING, UNTYPED, Chain, References
 
 _RANGE = attrgetter("byte_range")
-_SHORT_STRING = 24
 _NAME_NODES = frozenset({"identifier", "shorthand_property_identifier", "this"})
 
 
@@ -31,38 +30,65 @@ def searchable(source: bytes, skipped: Iterable[Node], strings: Iterable[Node]) 
     for start, end in map(_RANGE, skipped):
         code[start:end] = zeros[start:end]
     for start, end in map(_RANGE, strings):
-        if end - start > _SHORT_STRING and source[start] not in b"fF":
+        if source[start : start + 1] not in b"fF":
             code[start:end] = zeros[start:end]
     return bytes(code).replace(b"  ", b"\0 ").replace(b" \0", b"\0\0")
 
 
-def mentions(
-    found: Iterator[re.Match[bytes]],
-    names: Collection[bytes] | None,
-    receiver: bytes,
-    root: Node,
-    scopes: list[tuple[int, Scope]],
-) -> Iterator[tuple[Chain, Scope, Node]]:
-    """`names` are those worth looking up, or None for any; `scopes` are by their first byte."""
-    scopes.sort(key=itemgetter(0))
-    starts = [start for start, _ in scopes]
-    for match in found if names is None else [match for match in found if match[1] in names]:
+class Mentions:
+    """Those of one file. `scopes` are with their first bytes, and `receiver` is `self` or the like."""
+
+    def __init__(
+        self, root: Node, scopes: list[tuple[int, Scope]], names: NameResolver, receiver: bytes
+    ) -> None:
+        self._root, self._names, self._receiver = root, names, receiver
+        self._scopes = sorted(scopes, key=itemgetter(0))
+
+    def add_to(
+        self, references: References, pattern: re.Pattern[bytes], code: bytes, wanted: set[bytes] | None
+    ) -> None:
+        """`wanted` are the names worth looking up, or None for any."""
+        starts = [start for start, _ in self._scopes]
+        known: dict[tuple[Scope, bytes], Chain] = {}  # a function repeats most of its names
+        found = pattern.finditer(code)
+        for match in found if wanted is None else [match for match in found if match[1] in wanted]:
+            start = match.start(1)
+            scope = self._scopes[bisect_right(starts, start) - 1][1]
+            while start >= scope.end and scope.parent:
+                scope = scope.parent
+            key = scope, match[0][1:]
+            if (chain := known.get(key)) is None:
+                chain = self._meaning(match, scope, wanted)
+                if _is_settled(match[1].decode(), scope):
+                    known[key] = chain
+            node = self._root.descendant_for_byte_range(start, match.end(1)) if chain else None
+            if node and node.type in _NAME_NODES and node.start_byte == start:
+                place = (scope.owner.index if scope.owner else -1, node.start_point[0] + 1)
+                references.setdefault(("use", chain), []).append(place)
+
+    def _meaning(self, match: re.Match[bytes], scope: Scope, wanted: set[bytes] | None) -> Chain:
         first, members, call = match.groups()
-        parts = members.decode().split(".")[1:] if members else []
-        if call:
-            parts.pop()
-        if first == receiver and (not parts or (names is not None and parts[0].encode() not in names)):
-            continue
-        start, end = match.span(1)
-        node = root.descendant_for_byte_range(start, end)
-        if node is None or node.type not in _NAME_NODES or node.start_byte != start:
-            continue
-        scope = scopes[bisect_right(starts, start) - 1][1]
-        while start >= scope.end and scope.parent:
-            scope = scope.parent
-        name = first.decode()
-        if first == receiver or not _is_declared_at(name, scope, start):
-            yield (LOCAL, name, *parts, *([CALL] if call and not parts else [])), scope, node
+        parts = members.decode().split(".")[1 : -1 if call else None] if members else []
+        if first == self._receiver and (
+            not parts or (wanted is not None and parts[0].encode() not in wanted)
+        ):
+            return ()
+        start, name = match.start(1), first.decode()
+        if first != self._receiver and _is_declared_at(name, scope, start):
+            return ()
+        written = (LOCAL, name, *parts, *([CALL] if call and not parts else []))
+        resolved = self._names.resolve(written, scope, start)
+        return resolved if _names_a_definition(resolved, written) else ()
+
+
+def _is_settled(name: str, scope: Scope) -> bool:
+    """Whether the name means the same throughout the scope, since only the file declares it."""
+    inner = scope
+    while inner.parent:
+        if name in inner.names:
+            return False
+        inner = inner.parent
+    return inner is not scope
 
 
 def _is_declared_at(name: str, scope: Scope | None, position: int) -> bool:
@@ -75,7 +101,7 @@ def _is_declared_at(name: str, scope: Scope | None, position: int) -> bool:
     return False
 
 
-def names_a_definition(resolved: Chain, written: Chain) -> bool:
+def _names_a_definition(resolved: Chain, written: Chain) -> bool:
     """A local that holds a call's result is no use of what was called."""
     if not resolved or resolved[0] in (UNTYPED, LINK, NOTHING):
         return False
