@@ -4,14 +4,14 @@ from ctxgit.config import Settings, load_settings
 from ctxgit.git.ancestry import read_head, start_head
 from ctxgit.git.repo import Repo
 from ctxgit.history.archive import keep_archive
-from ctxgit.index.sync import IndexReport, read_fresh, refresh
+from ctxgit.index import sync
 from ctxgit.snapshots.automatic import catch_up
 
 
-def bring_up_to_date(repo: Repo, *, rebuild: bool = False) -> IndexReport:
+def bring_up_to_date(repo: Repo, *, rebuild: bool = False) -> sync.IndexReport:
     head = start_head(repo)
     try:
-        report = refresh(repo, rebuild=rebuild)
+        report = sync.refresh(repo, rebuild=rebuild)
         keep_archive(repo, read_head(head), rebuild=rebuild)
     finally:
         head.close()
@@ -31,4 +31,4 @@ def _keep_vectors(repo: Repo, settings: Settings, rebuild: bool) -> None:
 
     if rebuild:
         forget_all(repo.ctx_dir)
-    read_fresh(repo, lambda synced: current_vectors(synced.view, model))
+    sync.read_fresh(repo, lambda synced: current_vectors(synced.view, model))
