@@ -1,20 +1,25 @@
 """Everything that the hooks keep current."""
 
+from contextlib import nullcontext
+from functools import partial
+
 from ctxgit.config import Settings, load_settings
-from ctxgit.git.ancestry import read_head, start_head
+from ctxgit.git.ancestry import head_commit
 from ctxgit.git.repo import Repo
-from ctxgit.history.archive import keep_archive
+from ctxgit.history.archive import forget_archives, has_archive, keep_archive
 from ctxgit.index import sync
+from ctxgit.index.parallel import on_a_spare_core
 from ctxgit.snapshots.automatic import catch_up
 
 
 def bring_up_to_date(repo: Repo, *, rebuild: bool = False) -> sync.IndexReport:
-    head = start_head(repo)
-    try:
+    head = head_commit(repo)
+    if rebuild:
+        forget_archives(repo)
+    archive = partial(keep_archive, repo, head)
+    with nullcontext() if has_archive(repo) or not head else on_a_spare_core(archive):
         report = sync.refresh(repo, rebuild=rebuild)
-        keep_archive(repo, read_head(head), rebuild=rebuild)
-    finally:
-        head.close()
+    archive()
     catch_up(repo)
     settings = load_settings(repo.root)
     if settings.semantic:  # last, since it is the slowest, and the model may be missing

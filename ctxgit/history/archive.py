@@ -47,11 +47,21 @@ def load_archive(repo: Repo, head: str) -> Archive:
     return Archive([record[1] for record in records], paths)
 
 
-def keep_archive(repo: Repo, head: str, *, rebuild: bool) -> None:
+def has_archive(repo: Repo) -> bool:
+    """Of any commit. With one to start from, another is quickly made."""
     folder, suffix = _place(repo)
-    for name in _newest_first(folder) if rebuild else ():
+    return any(name.endswith(suffix) for name in _newest_first(folder))
+
+
+def forget_archives(repo: Repo) -> None:
+    folder, _ = _place(repo)
+    for name in _newest_first(folder):
         with suppress(OSError):
             os.unlink(os.path.join(folder, name))
+
+
+def keep_archive(repo: Repo, head: str) -> None:
+    folder, suffix = _place(repo)
     if head and not os.path.exists(os.path.join(folder, head + suffix)):
         _stored(repo, head)
 

@@ -86,6 +86,10 @@ class Facts:
     def __init__(self, load: Callable[[Part], bytes]) -> None:
         self._load = load
 
+    def in_memory(self, *parts: Part) -> "Facts":
+        """A copy with just these parts, which needs no database."""
+        return Facts({part: self._load(part) for part in parts}.__getitem__)
+
     @cached_property
     def symbols(self) -> list[Symbol]:
         return list(map(Symbol._make, unpack(self._load(Part.SYMBOLS))))

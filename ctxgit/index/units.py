@@ -4,6 +4,7 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -54,24 +55,37 @@ class UnitTerms:
 
 def count_terms(lines: list[str], syntax: Syntax) -> tuple[FileTerms, tuple[bytes, bytes, bytes, bytes]]:
     """The whole file's terms, and the arguments of its UnitTerms."""
-    whole: Counter[int] = Counter()
+    whole: list[int] = []
+    units: list[int] = []
+    ends: list[int] = []
+    terms: list[int] = []
+    counts: list[int] = []
     length = 0
-    units, ends, terms, counts = array("i"), array("I"), array("I"), bytearray()
     for owner, line, end_line, text in _cut(lines, syntax):
         ids = list(term_ids(text))
         unit_length = len(ids)
         length += unit_length
         if owner >= 0:
-            name = syntax.symbols[owner].name
-            ids += (*term_ids(name, NAMES), term_id(name.lower(), DEFINES))
-        whole.update(ids)
+            ids += _name_terms(syntax.symbols[owner].name)
+        whole += ids
         if ids and owner != _IMPORTS:
             tally = Counter(ids)
-            terms.extend(tally)
-            counts.extend(tally.values() if len(ids) < 256 else [min(n, 255) for n in tally.values()])
+            terms += tally
+            counts += tally.values() if len(ids) < 256 else [min(n, 255) for n in tally.values()]
             ends.append(len(terms))
-            units.extend((owner, line, end_line, unit_length))
-    return FileTerms(dict(whole), length), (units.tobytes(), ends.tobytes(), terms.tobytes(), bytes(counts))
+            units += (owner, line, end_line, unit_length)
+    packed = (
+        array("i", units).tobytes(),
+        array("I", ends).tobytes(),
+        array("I", terms).tobytes(),
+        bytes(counts),
+    )
+    return FileTerms(dict(Counter(whole)), length), packed
+
+
+@lru_cache(20_000)
+def _name_terms(name: str) -> tuple[int, ...]:
+    return (*term_ids(name, NAMES), term_id(name.lower(), DEFINES))
 
 
 def _cut(lines: list[str], syntax: Syntax) -> Iterator[tuple[int, int, int, str]]:

@@ -3,12 +3,14 @@
 import os
 from array import array
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from ctxgit.config import Settings
 from ctxgit.git.worktree import Unreadable, read_file
-from ctxgit.index.facts import Facts, content_key, pack, parse_file
+from ctxgit.index.facts import Facts, Part, content_key, pack, parse_file
 from ctxgit.index.overlay import Overlay
 from ctxgit.index.parallel import parallel_map
 from ctxgit.index.postings import PostingsUpdate
@@ -28,8 +30,10 @@ from ctxgit.index.view import (
 from ctxgit.text.terms import PATH, term_ids
 
 _BATCH_BYTES = 64_000
+_FILES_LINKED_AT_ONCE = 50
 
 _Batch = list[tuple[str, bytes, bytes]]  # (path, key, bytes)
+_Rows = list[tuple[int, int, bytes]]
 
 
 class Content(NamedTuple):
@@ -146,26 +150,28 @@ class Update:
 
     def _relink(self) -> int:
         db, ids = self._db, self._file_ids
-        overlay = Overlay(self._view, self._changes)
-        stale = sorted(overlay.stale)
-        for path in {*stale, *self._changes}.intersection(self._view.rows):
+        # A first build asks nothing of the stored view, so with its facts in memory other processes can link.
+        is_first = not self._view.paths
+        changes = {
+            path: facts.in_memory(Part.BINDINGS, Part.REFERENCES) if facts and is_first else facts
+            for path, facts in self._changes.items()
+        }
+        overlay = Overlay(self._view, changes)
+        stale, provided = sorted(overlay.stale), overlay.provided
+        for path in {*stale, *changes}.intersection(self._view.rows):
             db.execute("DELETE FROM links WHERE file = ?", (ids[path],))
             db.execute("DELETE FROM lookups WHERE file = ?", (ids[path],))
-        for path in progress(stale, "linking"):
-            uses, lookups = overlay.link(path)
-            db.executemany(
-                "INSERT INTO links VALUES (?, ?, ?)",
-                [(ids[path], ids[target], pack(found, compress=False)) for target, found in uses.items()],
-            )
-            topics = group_lookups(lookup for lookup in lookups if lookup[0] != path)
-            db.executemany(
-                "INSERT INTO lookups VALUES (?, ?, ?)",
-                [(ids[path], topic, array("I", names)) for topic, names in topics.items()],
-            )
+        link = partial(_link_batch, overlay, ids)
+        batches = _in_batches(progress(stale, "linking"))
+        for links, lookups in (
+            parallel_map(link, batches, needs_our_memory=True) if is_first else map(link, batches)
+        ):
+            db.executemany("INSERT INTO links VALUES (?, ?, ?)", links)
+            db.executemany("INSERT INTO lookups VALUES (?, ?, ?)", lookups)
         db.executemany("DELETE FROM providers WHERE file = ?", [(ids[path],) for path in self._changes])
         db.executemany(
             "INSERT INTO providers VALUES (?, ?)",
-            [(provider_hash(*pair), ids[path]) for pair, paths in overlay.provided.items() for path in paths],
+            [(provider_hash(*pair), ids[path]) for pair, paths in provided.items() for path in paths],
         )
         # Only now, so that no new file has been given the id of one that is gone.
         gone = [(ids[path],) for path in self._changes if path not in self._stamps]
@@ -179,6 +185,23 @@ class Update:
 
 def _parse_batch(batch: _Batch) -> list[tuple[bytes, list[bytes] | str]]:
     return [(key, parse_file(path, data)) for path, key, data in batch]
+
+
+def _in_batches(paths: Iterable[str]) -> Iterator[list[str]]:
+    paths = iter(paths)
+    while batch := list(islice(paths, _FILES_LINKED_AT_ONCE)):
+        yield batch
+
+
+def _link_batch(overlay: Overlay, ids: dict[str, int], paths: list[str]) -> tuple[_Rows, _Rows]:
+    links: _Rows = []
+    lookups: _Rows = []
+    for path in paths:
+        uses, asked = overlay.link(path)
+        links += [(ids[path], ids[target], pack(found, compress=False)) for target, found in uses.items()]
+        topics = group_lookups(lookup for lookup in asked if lookup[0] != path)
+        lookups += [(ids[path], topic, array("I", names).tobytes()) for topic, names in topics.items()]
+    return links, lookups
 
 
 def _terms(path: str, facts: Facts | None) -> tuple[dict[int, int], int]:

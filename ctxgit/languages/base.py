@@ -111,6 +111,7 @@ class Language(NamedTuple):
     extract: Callable[[str], Syntax]
     modules: Modules = Modules()
     grammar: Callable[[], object] | None = None  # its tree-sitter grammar; None for settings and plain text
+    repaired: Callable[[bytes], bytes] = bytes  # what to parse, where the grammar trips on valid code
 
 
 def nearest(paths: Sequence[str], origin: str) -> Sequence[str]:

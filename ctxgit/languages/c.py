@@ -347,4 +347,4 @@ class C(Namespaced):
         self.use_type(node, self.type_named)
 
 
-C_LANGUAGE = Language(C.extract, CModules(), C.grammar)
+C_LANGUAGE = Language(C.extract, CModules(), C.grammar, C.repaired)

@@ -1,6 +1,6 @@
 """A file's code with layout and comments taken out, so that reformatting changes no hash."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
 from tree_sitter import Node
@@ -97,7 +97,8 @@ class CanonicalText:
         code = code.translate(None, self._ignored)
         for marked, plain in _OPTIONAL_MARKS:
             code = code.replace(marked, plain)
-        shapes = slice(bisect_left(self._shape_starts, start), bisect_left(self._shape_starts, end))
+        # A shape that starts with the symbol is the block around it.
+        shapes = slice(bisect_right(self._shape_starts, start), bisect_left(self._shape_starts, end))
         words = self._words.count(b"w ", start, end) + self._words.endswith(b"w", start, end)
         # The count of words tells `not x` from `notx`.
         return xxh3_64_intdigest(code + self._children[shapes] + self._nested[shapes], words)

@@ -303,4 +303,4 @@ class _Cpp(C):
             self.use("type", self.type_named(node), node)
 
 
-CPP = Language(_Cpp.extract, CModules(), _Cpp.grammar)
+CPP = Language(_Cpp.extract, CModules(), _Cpp.grammar, _Cpp.repaired)

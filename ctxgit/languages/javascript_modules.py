@@ -20,7 +20,7 @@ _BUILT_IN_METHODS = frozenset(
 )
 _ONE_OF = frozenset({"find", "findLast", "pop", "shift", "at"})
 _SOME_OF = frozenset({"filter", "slice", "splice", "concat", "sort", "toSorted", "reverse", "values"})
-_EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs")
+_EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mjs", ".cjs", ".vue")
 # An import names the compiler's output, and the repository holds its source.
 _SOURCES = {
     ".js": (".ts", ".tsx", ".js", ".jsx", ".d.ts"),

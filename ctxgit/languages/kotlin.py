@@ -333,4 +333,4 @@ class _KotlinModules(Namespaces):
         return [*super().provides(path, bindings), *self._java.provides(path, bindings)]
 
 
-KOTLIN = Language(_Kotlin.extract, _KotlinModules(), _Kotlin.grammar)
+KOTLIN = Language(_Kotlin.extract, _KotlinModules(), _Kotlin.grammar, _Kotlin.repaired)

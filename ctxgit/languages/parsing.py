@@ -34,7 +34,8 @@ def parse(path: str, text: str) -> "tree_sitter.Node | None":
         return None
     import tree_sitter
 
-    return tree_sitter.Parser(grammar).parse(text.encode()).root_node
+    source = load_language(language_name(path)).repaired(text.encode())
+    return tree_sitter.Parser(grammar).parse(source).root_node
 
 
 def syntax_errors(path: str, text: str) -> list[int]:

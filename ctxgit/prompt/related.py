@@ -8,6 +8,7 @@ from ctxgit.graph.linker import expand
 from ctxgit.index.roles import SOURCE
 from ctxgit.index.tree import Tree
 from ctxgit.index.view import View
+from ctxgit.languages import is_code
 from ctxgit.model import TYPE_KINDS, Edge, Symbol, full_id, symbol_at
 from ctxgit.prompt import excerpts
 from ctxgit.prompt.excerpts import unique
@@ -45,7 +46,8 @@ def _declaration(view: View, path: str, symbol: Symbol, why: str) -> Piece:
     head = excerpts.signature(symbols, symbol)
     is_type = symbol.kind in TYPE_KINDS
     rows = unique(head, excerpts.summary(lines, symbol))
-    if (is_type or symbol.kind == "variable") and symbol.end_line - symbol.line < _SHORT_DEFINITION:
+    is_short = (is_type or symbol.kind == "variable") and symbol.end_line - symbol.line < _SHORT_DEFINITION
+    if is_short or not is_code(path):  # a mapper's statement or a table has no signature to stand for it
         rows = unique(rows, range(symbol.line, symbol.end_line + 1))
     elif is_type:
         prose = excerpts.doc_lines(symbol)
@@ -59,7 +61,16 @@ def _declaration(view: View, path: str, symbol: Symbol, why: str) -> Piece:
             *(excerpts.signature(symbols, s) for s in makers),
             excerpts.trimmed(lines, fields[:_TYPE_LINES]),
         )
-    return Piece(path, symbol.id, TYPE if is_type else CALLEE, RELATED, why, rows, len(head), len(rows))
+    return Piece(
+        path,
+        symbol.id,
+        TYPE if is_type else CALLEE,
+        RELATED,
+        why,
+        rows,
+        len(head),
+        min(len(rows), _TYPE_LINES + len(head)),
+    )
 
 
 def _declares(line: str) -> bool:

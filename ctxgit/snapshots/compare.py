@@ -47,14 +47,10 @@ class Definition:
     def lines(self) -> list[str]:
         return self.version.lines()[self.symbol.line - 1 : self.symbol.end_line]
 
-    def text(self, last_line: int) -> str:
-        """From its first line, without its name."""
-        text = "\n".join(self.lines[: last_line - self.symbol.line + 1])
-        return _WORD.sub(lambda word: "" if word[0] == self.symbol.name else word[0], text)
-
     @cached_property
     def words(self) -> Counter[str]:
-        return Counter(_WORD.findall(self.text(self.symbol.end_line)))
+        """Without its name."""
+        return Counter(word for word in _WORD.findall("\n".join(self.lines)) if word != self.symbol.name)
 
 
 class Pair(NamedTuple):
@@ -205,9 +201,7 @@ def _may_open_a_block(*sides: Definition) -> bool:
 
 
 def has_new_signature(old: Definition, new: Definition) -> bool:
-    """Equal text outranks a hash, which can take in the shape of the block that a definition opens."""
-    is_same = old.symbol.signature_hash == new.symbol.signature_hash
-    return not is_same and old.text(old.symbol.head_end) != new.text(new.symbol.head_end)
+    return old.symbol.signature_hash != new.symbol.signature_hash
 
 
 def _without_echoes(pairs: list[Pair]) -> list[Pair]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from zlib import crc32
 
@@ -33,17 +33,18 @@ def _identifier_terms(word: str) -> list[str]:
     if len(word) > _MAX_WORD:
         return []
     parts = _ASCII_PARTS.findall(word) if word.isascii() else word.split("_")
-    lowered = [part.lower() for part in parts]
-    terms = [_stem(part) for part in lowered if _is_telling(part)]
-    if len(lowered) > 1:
-        terms.append(_stem("".join(lowered)))
+    terms = list(filter(None, map(_part_term, parts)))
+    if len(parts) > 1:
+        terms.append(_stem("".join(parts).lower()))
     return terms
 
 
-def _is_telling(part: str) -> bool:
-    if part.isdigit():
-        return 3 <= len(part) <= 8  # error codes and ticket numbers, not counters or tables of constants
-    return len(part) > 1 and part not in _STOPPED
+@lru_cache(_MAX_CACHED_WORDS)
+def _part_term(part: str) -> str:
+    """Empty for a part that tells nothing."""
+    if part.isdigit():  # error codes and ticket numbers tell, and counters or tables of constants don't
+        return part if 3 <= len(part) <= 8 else ""
+    return _stem(part.lower()) if len(part) > 1 and part.lower() not in _STOPPED else ""
 
 
 def _word_terms(word: str) -> list[str]:

@@ -85,7 +85,7 @@ def request_file(project, monkeypatch):
 def test_request_during_an_update_is_served(request_file, monkeypatch):
     updates = []
 
-    def refresh(repo):
+    def refresh(repo, rebuild):
         updates.append(repo.root)
         if len(updates) == 1:
             request_file.touch()
@@ -102,7 +102,7 @@ def test_request_during_an_update_is_served(request_file, monkeypatch):
     ("error", "message"), [(CtxError("disk full"), "disk full"), (KeyError("x"), "KeyError: 'x'")]
 )
 def test_error_is_kept_until_an_update_works(project, request_file, monkeypatch, error, message):
-    def fail(repo):
+    def fail(repo, rebuild):
         raise error
 
     with monkeypatch.context() as patch:

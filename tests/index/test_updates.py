@@ -169,3 +169,11 @@ def test_status_reports_without_writing(project):
     assert status["bytes"] == (project.root / ".git/ctx/index.db").stat().st_size
     project.write({"b.py": "x = 1\n", "c.py": ""})
     assert [project.json("status")["behind"] for _ in range(2)] == [2, 2]
+
+
+def test_a_build_on_several_cores_equals_one_grown_a_little_at_a_time(project):
+    files = modules(240, functions=30)
+    for start in range(0, 240, 60):
+        project.write(dict(list(files.items())[start : start + 60]))
+        project.ctx("index")
+    project.assert_fresh("step_7_3")

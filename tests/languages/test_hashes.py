@@ -87,3 +87,9 @@ def test_a_change_of_meaning_in_a_body_changes_only_the_tree_hash(path, template
 )
 def test_a_changed_signature_changes_both_hashes(path, before, after):
     assert all(old != new for old, new in zip(hashes(path, before), hashes(path, after), strict=True))
+
+
+def test_a_new_method_changes_no_hash_of_the_first():
+    one = "class A:\n    def first(self):\n        pass\n"
+    before, after = (extract("a.py", text).symbols[1] for text in (one, one + "    def second(self): pass\n"))
+    assert before == after
