@@ -45,10 +45,10 @@ def launch_line(event: str) -> str:
 
 
 def config_command(event: str) -> str:
-    """The same, but it spares the main worktree a run of git."""
+    """The same, but it spares the main worktree a run of git, and says which process git is."""
     if event == LINT_EVENT:
         return launch_line(event)
-    return f".git/ctx-hook {event} 2>/dev/null || {launch_line(event)}"
+    return f"export CTX_GIT_PID=$PPID; .git/ctx-hook {event} 2>/dev/null || {launch_line(event)}"
 
 
 def has_launch_line(text: str, event: str) -> bool:

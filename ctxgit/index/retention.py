@@ -1,7 +1,7 @@
 """Which facts to keep once no worktree uses them, so that the index stays near the size of one checkout.
 
 Kept are those of the branches last left, while they exist; those that the last update released; and the
-next most recent, up to a small share of the index.
+next most recent, up to a share of those in use.
 """
 
 import os
@@ -14,7 +14,7 @@ from ctxgit.index.postings import delete_postings
 from ctxgit.index.view import PART_BITS, View
 
 _BRANCHES_KEPT = 64
-_SPARE_SHARE = 0.15
+_SPARE_SHARE = 0.25
 
 
 def note_changes(before: View, view_id: int, taken: set[int], released: set[int]) -> None:
@@ -50,11 +50,8 @@ def prune(db: sqlite3.Connection, repo: Repo) -> None:
             _drop_view(db, view_id, branch)
     query = "SELECT id, size, released FROM facts WHERE released IS NOT NULL ORDER BY released DESC"
     unused = db.execute(query).fetchall()
-    (pages,), (page_size,) = (
-        db.execute("PRAGMA page_count").fetchone(),
-        db.execute("PRAGMA page_size").fetchone(),
-    )
-    allowance = pages * page_size * _SPARE_SHARE
+    (in_use,) = db.execute("SELECT total(size) FROM facts WHERE released IS NULL").fetchone()
+    allowance = in_use * _SPARE_SHARE
     if sum(size for _, size, _ in unused) <= allowance:
         return
     existing, visited = set(branches(repo)), set[int]()

@@ -23,7 +23,7 @@ _AROUND_CURSOR = 25  # lines each way, outside any definition
 _AROUND_EDIT = 30  # lines in all, of a long definition
 _FRAMES_IN_FOCUS = 6
 _OUTER_EVIDENCE = ("path", "past messages", "commit vote", "text")
-_SMALLEST_PART = 12  # lines: a match is shown whole, or with at least this much of it
+_SMALLEST_PART = 12  # lines: a lesser match is shown whole, or with at least this much of it
 _WEAKEST_MATCH = 0.1  # in strength; anything fainter would be padding
 _LEADING_MATCHES = 3  # these get their neighbours and history too
 _WHOLE_MATCH = 80  # lines: a much longer match first shows its telling part
@@ -140,10 +140,11 @@ def _matching(tree: Tree, match: UnitMatch, weights: Mapping[int, float], *, lea
     prose = excerpts.long_doc_tail(lines, symbol, anchors[:1]) if symbol else set()
     code = unique(head, nearest_first([n for n in own if n not in prose], anchors))
     rows = unique(code, own)
+    worth_showing = len(code) if len(code) < 2 * _SMALLEST_PART else len(head) + _SMALLEST_PART
     why = f"matches the task: {_signals(match.signals)}; its file: {_signals(match.file.signals)}"
     return Piece(
         *(path, symbol.id if symbol else "", FOCUS, match.score, why, rows),
-        least=len(code) if len(code) < 2 * _SMALLEST_PART else len(head) + _SMALLEST_PART,
+        least=max(1, len(head)) if leading else worth_showing,
         enough=len(code) if len(code) <= _WHOLE_MATCH * 3 // 2 else _WHOLE_MATCH,
         optional=len(rows) - len(code),
         linked=leading,

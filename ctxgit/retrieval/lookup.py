@@ -81,7 +81,10 @@ def find_symbol(view: View, folder: str, argument: str) -> Located:
         and not (found.symbol.kind == "constructor" and found.symbol.name == wanted)
     ]
     matches = exact if separator and exact else fitting
-    matches = [found for found in matches if found.symbol.kind != "prototype"] or matches
+    # A definition outranks its prototype, and a setting of the same name.
+    matches = [
+        found for found in matches if found.symbol.kind != "prototype" and is_code(found.path)
+    ] or matches
     if len(matches) == 1:
         return matches[0]
     if matches:
