@@ -108,7 +108,8 @@ class Workspace:
         return evaluate(self._repo, tasks, variants, most=count, judge=judge, with_baseline=with_baseline)
 
     def show(self, target: str) -> Excerpt:
-        """A symbol's source, or a file's outline; the whole file if it has no symbols."""
+        """A symbol's source, or a file's outline; the whole file if it is no code or has no symbols."""
+        from ctxgit.languages import is_code
         from ctxgit.prompt.excerpts import outline
         from ctxgit.retrieval.lookup import find_target
 
@@ -118,7 +119,8 @@ class Workspace:
             if symbol:
                 numbers = range(symbol.first_line, symbol.end_line + 1)
             else:
-                numbers = sorted(outline(view.symbols(path))) or range(1, len(view.lines(path)) + 1)
+                whole = range(1, len(view.lines(path)) + 1)
+                numbers = (sorted(outline(view.symbols(path))) if is_code(path) else None) or whole
             lines = [(number, view.masked_line(path, number)) for number in numbers]
             return Excerpt(full_id(path, symbol.id if symbol else ""), lines)
 
