@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
@@ -30,6 +31,10 @@ COMMANDS = {
 }
 
 
+# With no width, argparse imports shutil to measure the terminal, even when it prints nothing.
+_FORMATTER = partial(argparse.HelpFormatter, width=100)
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise CtxError(f"{message}; see {self.prog} -h")
@@ -49,7 +54,9 @@ def dispatch(argv: Sequence[str]) -> int:
         raise CtxError(f"{name!r} is not a command{did_you_mean(name, COMMANDS) or '; see git ctx -h'}")
     module_name, summary = COMMANDS[name]
     module = import_module(f"ctxgit.cli.{module_name}")
-    parser = _Parser(prog=f"git ctx {name}", description=summary, allow_abbrev=False)
+    parser = _Parser(
+        prog=f"git ctx {name}", description=summary, allow_abbrev=False, formatter_class=_FORMATTER
+    )
     if add_arguments := getattr(module, f"{name}_arguments", None):
         add_arguments(parser)
     return getattr(module, name)(parser.parse_args(argv[1:])) or 0

@@ -54,10 +54,12 @@ def index_path(ctx_dir: str) -> str:
 
 
 def size_on_disk(ctx_dir: str) -> int:
+    """With the caches beside the index, and without the memory that SQLite's readers share."""
     size = 0
-    for suffix in ("", "-wal"):
-        with suppress(FileNotFoundError):
-            size += os.path.getsize(index_path(ctx_dir) + suffix)
+    for folder, _, names in os.walk(ctx_dir):
+        for name in names:
+            with suppress(FileNotFoundError):
+                size += 0 if name.endswith("-shm") else os.path.getsize(os.path.join(folder, name))
     return size
 
 

@@ -161,9 +161,8 @@ def inspect(repo: Repo) -> IndexState:
     """How far the index is behind, without changing it."""
     size = store.size_on_disk(repo.ctx_dir)
     try:
-        return _inspect(
-            store.connect(repo.ctx_dir) if size else store.copy_to_memory(repo.ctx_dir), repo, size
-        )
+        connect = store.connect if _identity(repo) else store.copy_to_memory  # connecting would create it
+        return _inspect(connect(repo.ctx_dir), repo, size)
     except Exception as error:
         if not (store.is_damage(error) or isinstance(error, sqlite3.OperationalError)):
             raise

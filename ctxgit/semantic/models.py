@@ -31,7 +31,7 @@ class Model(NamedTuple):
 
 def require_extra(packages: tuple[str, ...]) -> None:
     if missing := [name for name in packages if not find_spec(name)]:
-        raise CtxError(f"{missing[0]} is not installed; run: pip install 'ctxgit[semantic]'")
+        raise CtxError(f"{missing[0]} is not installed; in a clone of ctxgit, run: pip install '.[semantic]'")
 
 
 def model_folder(name: str) -> str:

@@ -166,7 +166,9 @@ def test_status_reports_without_writing(project):
     (project.root / "b.py").touch()
     status = project.json("status")
     assert (status["fresh"], status["files"], status["hooks"]) == (True, 2, False)
-    assert status["bytes"] == (project.root / ".git/ctx/index.db").stat().st_size
+    assert status["bytes"] == sum(
+        p.stat().st_size for p in (project.root / ".git/ctx").rglob("*") if p.is_file()
+    )
     project.write({"b.py": "x = 1\n", "c.py": ""})
     assert [project.json("status")["behind"] for _ in range(2)] == [2, 2]
 
