@@ -1,6 +1,7 @@
 """Finding the command to run. Only its module is imported, and only its parser built."""
 
 import argparse
+import re
 from collections.abc import Sequence
 from functools import partial
 from importlib import import_module
@@ -31,6 +32,7 @@ COMMANDS = {
 }
 
 
+_TAKE_SENTENCES = ("prompt", "search")
 # With no width, argparse imports shutil to measure the terminal, even when it prints nothing.
 _FORMATTER = partial(argparse.HelpFormatter, width=100)
 
@@ -59,4 +61,8 @@ def dispatch(argv: Sequence[str]) -> int:
     )
     if add_arguments := getattr(module, f"{name}_arguments", None):
         add_arguments(parser)
-    return getattr(module, name)(parser.parse_args(argv[1:])) or 0
+    # Argparse would read the task "-o is broken" as -o and a file's name.
+    words = [
+        f" {word}" if name in _TAKE_SENTENCES and re.match(r"-[^\s=]*\s", word) else word for word in argv[1:]
+    ]
+    return getattr(module, name)(parser.parse_args(words)) or 0

@@ -32,6 +32,7 @@ class Rulebook:
     def __init__(self, view: View, settings: Settings) -> None:
         self._view = view
         self._settings = settings
+        self.malformed: set[str] = set()  # `path:line` of the blocks that `covering` had to leave out
 
     @cached_property
     def _drafts(self) -> "list[Rule]":
@@ -56,7 +57,10 @@ class Rulebook:
         covers = not only_bans and in_scope(rule, path)
         if covers and (span := covered_lines(self._view, rule)) is not None:
             covers = any(line in span for line in lines)
-        if not (covers or bans) or problems(rule):
+        if not (covers or bans):
+            return None
+        if problems(rule):
+            self.malformed.add(f"{rule.path}:{rule.line}")
             return None
 
         def applies(key: str, value: str) -> bool:

@@ -11,6 +11,7 @@ from ctxgit.git.stream import Stream
 from ctxgit.git.worktree import MAX_FILE_BYTES
 
 RAW_DIFF = ("-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", f"-O{os.devnull}")
+_PATHS_PER_COMMAND = 100
 
 
 class FileChange(NamedTuple):
@@ -64,7 +65,29 @@ def _file_blob(mode: str, blob: str) -> str | None:
 
 
 def uncommitted(repo: Repo) -> dict[str, str | None]:
-    return read_status(start_status(repo))
+    """As `read_status`, with the edits that status hides."""
+    status = start_status(repo)
+    return _hidden_edits(repo) | read_status(status)
+
+
+def _hidden_edits(repo: Repo) -> dict[str, str | None]:
+    """The assume-unchanged and skip-worktree files that differ on disk, with their blobs."""
+    flagged: dict[str, str | None] = {}
+    for entry in split_z(repo.git("ls-files", "-z", "--stage", "-v")):
+        if entry[0] in "hsS":
+            details, _, path = entry.partition("\t")
+            _, mode, blob, _ = details.split()
+            full = os.path.join(repo.root, path)
+            if (
+                _file_blob(mode, blob)
+                and os.path.isfile(full)
+                and os.path.realpath(full) == os.path.normpath(full)
+            ):
+                flagged[path] = blob
+    paths, on_disk = list(flagged), []
+    for start in range(0, len(paths), _PATHS_PER_COMMAND):
+        on_disk += repo.git("hash-object", "--", *paths[start : start + _PATHS_PER_COMMAND]).decode().split()
+    return {path: flagged[path] for path, blob in zip(paths, on_disk, strict=True) if blob != flagged[path]}
 
 
 def start_status(repo: Repo) -> Job:

@@ -56,7 +56,15 @@ def hunks_in_focus(old: list[str], new: list[str], today: list[str], focus: Set[
         for hunk in group_hunks(exact_edits(old, new))
         if any(touches(edit) and not is_reformatting(old, new, [edit]) for edit in hunk)
         and not is_reformatting(old, new, hunk)
+        and not _is_undone(old, new, today, hunk)
     ]
+
+
+def _is_undone(old: list[str], new: list[str], today: list[str], hunk: list[Edit]) -> bool:
+    """Whether today's file has the old lines and not the new: a revert may not be committed yet."""
+    removed = {old[index] for edit in hunk for index in edit.old if is_telling(old[index])}
+    added = {new[index] for edit in hunk for index in edit.new if is_telling(new[index])} - removed
+    return bool(added and removed) and added.isdisjoint(today) and removed.issubset(today)
 
 
 def without_lines(lines: Sequence[str], unwanted: Collection[str]) -> list[str]:

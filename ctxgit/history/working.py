@@ -1,5 +1,6 @@
 """What the work tree changes, against HEAD or an earlier base, file by file and symbol by symbol."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from ctxgit.config import Settings
@@ -11,6 +12,9 @@ from ctxgit.index.view import View
 from ctxgit.model import Symbol
 from ctxgit.text.diff import Edit
 
+_ALIKE = 0.5
+_MOST_HOLDERS = 50
+
 
 class ChangedSymbol(NamedTuple):
     symbol: Symbol  # as it was, if removed
@@ -20,6 +24,7 @@ class ChangedSymbol(NamedTuple):
 
 class ChangedFile(NamedTuple):
     path: str
+    old_path: str  # another, if it was renamed
     old: list[str]
     new: list[str]
     edits: list[Edit]
@@ -48,16 +53,41 @@ def working_changes(view: View, settings: Settings, since: str | None) -> Workin
         path: blobs[blob] if blob else None for path, blob in old_blobs.items() if not blob or blob in blobs
     }
     before = Overlay.of_contents(view, contents)
+    olds = {path: blob_lines(data) for path, data in contents.items() if before.exists(path)}
+    news = {path: view.lines(path) for path in contents if view.exists(path)}
+    origins = _renames(
+        {p: olds[p] for p in olds if p not in news}, {p: news[p] for p in news if p not in olds}
+    )
     files = []
-    for path, data in contents.items():
-        old = blob_lines(data) if before.exists(path) else []
-        new = view.lines(path) if view.exists(path) else []
-        if edits := exact_edits(old, new):
-            old_symbols, symbols = (
-                tree.symbols(path) if tree.exists(path) else [] for tree in (before, view)
-            )
-            files.append(ChangedFile(path, old, new, edits, _changed_symbols(old_symbols, symbols, edits)))
+    for path in sorted(contents.keys() - origins.values()):
+        old_path = origins.get(path, path)
+        old, new = olds.get(old_path, []), news.get(path, [])
+        if (edits := exact_edits(old, new)) or old_path != path:
+            old_symbols = before.symbols(old_path) if old_path in olds else []
+            symbols = _changed_symbols(old_symbols, view.symbols(path) if path in news else [], edits)
+            files.append(ChangedFile(path, old_path, old, new, edits, symbols))
     return WorkingChanges(files, before)
+
+
+def _renames(gone: dict[str, list[str]], added: dict[str, list[str]]) -> dict[str, str]:
+    """By its new path, the file that shares most of its lines. Git pairs only what is staged."""
+    holders: dict[str, list[str]] = {}
+    sizes = {}
+    for path, lines in gone.items():
+        distinct = set(filter(str.strip, lines))
+        sizes[path] = len(distinct)
+        for line in distinct:
+            holders.setdefault(line, []).append(path)
+    pairs = []
+    for path, lines in added.items() if gone else ():
+        distinct = set(filter(str.strip, lines))
+        shared = Counter(old for line in distinct for old in holders.get(line, ())[:_MOST_HOLDERS])
+        pairs += [(-count / max(len(distinct), sizes[old]), path, old) for old, count in shared.items()]
+    origins: dict[str, str] = {}
+    for _, path, old in sorted(pair for pair in pairs if -pair[0] >= _ALIKE):
+        if path not in origins and old not in origins.values():
+            origins[path] = old
+    return origins
 
 
 def _changed_symbols(old: list[Symbol], new: list[Symbol], edits: list[Edit]) -> list[ChangedSymbol]:

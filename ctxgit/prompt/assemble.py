@@ -51,7 +51,8 @@ def assemble(
         return budget - count_tokens(text_of(Packer(view, 0), []))
 
     frame.widen(room())
-    packer = Packer(view, max(0, room() - (frame.omitted_names + 2) * _OMITTED_NAME_TOKENS))
+    left = max(0, room())
+    packer = Packer(view, left - min(left // 10, (frame.omitted_names + 2) * _OMITTED_NAME_TOKENS))
     plan.pack(packer, recent)
     frame.taken_back = plan.taken_back
 
@@ -68,6 +69,9 @@ def assemble(
 
     fingerprint = sha256(text.encode()).hexdigest()
     notes = [_WHY_EMPTY[key] for key in empty]
+    notes += [
+        f"the rule at {place} is malformed, and left out; see git ctx lint" for place in plan.malformed()
+    ]
     return Prompt(text, tokens, budget, fingerprint, _items(packer), omitted, _health(packer), notes)
 
 

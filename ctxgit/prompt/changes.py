@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ctxgit.config import Settings
 from ctxgit.history.patches import Patch
@@ -11,6 +11,10 @@ from ctxgit.index.view import View
 from ctxgit.prompt import focus, related
 from ctxgit.prompt.pieces import Piece, in_turn, patch_piece
 from ctxgit.text.diff import group_hunks, hunk_rows
+from ctxgit.text.escape import one_line
+
+if TYPE_CHECKING:
+    from ctxgit.history.working import ChangedFile
 
 _CALLERS_OF_BODY = 5
 
@@ -32,21 +36,22 @@ def changed_pieces(view: View, settings: Settings, since: str | None) -> Changes
         changes.files, key=lambda file: (role_of(file.path) == VENDORED, role_of(file.path) != SOURCE)
     )
     edited = [piece for file in files if file.new for piece in focus.changed(view, file)]
-    patches = [
-        patch_piece(
-            Patch(path, None, [hunk_rows(path, old, new, hunk) for hunk in group_hunks(edits)]), "changed"
-        )
-        for path, old, new, edits, _ in files
-        if old
-    ]
+    patches = [patch_piece(_patch(file), "changed") for file in files if file.old]
     must_follow, may_notice = [], []
     for file in files:
+        if file.old_path != file.path:
+            must_follow.append(related.left_behind(view, changes.before, file.old_path, file.path))
         for symbol, change, _ in file.symbols:
-            node = (file.path, symbol.id)
-            if change in ("removed", "signature"):
-                must_follow.append(
-                    related.users(view, node, None, changes.before if change == "removed" else None)
-                )
+            if change == "removed":
+                must_follow.append(related.users(view, (file.old_path, symbol.id), None, changes.before))
+            elif change == "signature":
+                must_follow.append(related.users(view, (file.path, symbol.id), None))
             elif change != "layout":
-                may_notice.append(related.users(view, node, _CALLERS_OF_BODY))
+                may_notice.append(related.users(view, (file.path, symbol.id), _CALLERS_OF_BODY))
     return Changes(edited, patches, chain(in_turn(must_follow), in_turn(may_notice)))
+
+
+def _patch(file: "ChangedFile") -> Patch:
+    hunks = [hunk_rows(file.path, file.old, file.new, hunk) for hunk in group_hunks(file.edits)]
+    renamed = [[f"rename from {one_line(file.old_path)}"]] if file.old_path != file.path else []
+    return Patch(file.path, None, renamed + hunks)

@@ -89,6 +89,11 @@ def changed(tree: Tree, file: "ChangedFile") -> Iterator[Piece]:
             rows = rows[:enough] if symbol.kind in TYPE_KINDS else unique(rows, rest)
             why = "added" if change == "added" else f"its {change} changed"
             yield Piece(file.path, symbol.id, FOCUS, ASKED_FOR, why, rows, len(head) + 1, enough)
+    # Imports, other lines outside any symbol, and the places where something was deleted.
+    places = {n + 1 for edit in file.edits for n in edit.new or [max(0, edit.new.start - 1)]}
+    if loose := sorted(places.difference(*(edited for _, _, edited in file.symbols))):
+        rows = excerpts.trimmed(file.new, loose) or loose[:1]
+        yield Piece(file.path, "", FOCUS, ASKED_FOR, "edited", rows, 1, _AROUND_EDIT)
 
 
 def is_cut_short(ranking: Ranking) -> bool:

@@ -80,8 +80,9 @@ class Packer:
         cost = 0 if shown else _BLOCK_TOKENS + count_tokens(visible(_label(piece)))
         rows: dict[int, str] = {}
         fits = True
+        anywhere = self._visible(piece)
         essential = set(piece.rows[: piece.least])
-        for number, row, tokens in _priced(block, [n for n in piece.rows[:count] if n not in shown]):
+        for number, row, tokens in _priced(block, [n for n in piece.rows[:count] if n not in anywhere]):
             neighbours = sum(n in shown or n in rows for n in (number - 1, number + 1))
             price = tokens + _GAP_TOKENS * (1 - neighbours)
             if cost + price <= allowance:
@@ -109,8 +110,13 @@ class Packer:
             elif rows[-1] in piece.rows[: piece.least - 1]:
                 tokens = max(tokens, 1)  # what is left of the piece is not worth showing
 
+    def _visible(self, piece: Piece) -> set[int]:
+        """A document's lines are shown once, whether as a match or as a passage."""
+        keys = [_key(piece)] if piece.patch else [(piece.path, kind) for kind in (None, ALWAYS, PASSAGE)]
+        return {number for key in keys for number in self._shown.get(key, ())}
+
     def shown(self, piece: Piece) -> list[int]:
-        shown = self._shown.get(_key(piece), {})
+        shown = self._visible(piece)
         return [number for number in piece.rows if number in shown]
 
     def blocks(self) -> list[tuple[Block, dict[int, str], list[Piece]]]:

@@ -54,12 +54,15 @@ class Plan:
             *(focus.at_frames(view, ranking) if ranking and request.trace else ()),
         ]
         self._anchors = self._pointed + self._changes.edited
-        self._unmigrated = related.at_lines(view, refactor.sites if refactor else [], "not yet migrated")
+        self._unmigrated = (
+            site._replace(role=FOCUS)  # it is what is to be edited next
+            for site in related.at_lines(view, refactor.sites if refactor else [], "not yet migrated")
+        )
         self._matches, ahead = tee(focus.matches(view, ranking) if ranking else ())
         # The rules of these are shown even if their code is not.
         best = list(islice(ahead, 1))
         self._essential = self._anchors or best
-        self.no_match = bool(request.task) and not best
+        self.no_match = bool(request.task) and not (best or self._anchors or self._changes.patches)
         self.no_frames = bool(request.trace) and not (ranking and ranking.frames)
         self.no_changes = (
             request.diff and not refactor and not (self._changes.edited or self._changes.patches)
@@ -85,6 +88,9 @@ class Plan:
             (path, rule) for path, numbers in lines.items() for rule in self._rulebook.covering(path, numbers)
         ]
 
+    def malformed(self) -> list[str]:
+        return sorted(self._rulebook.malformed)
+
     def pack(self, packer: Packer, recent: RecentHistory) -> None:
         pointed, anchors, matches = self._pointed, self._anchors, self._matches
         edited, patches, call_sites = self._changes
@@ -92,7 +98,8 @@ class Plan:
         always, bearing = self._rulebook.conventions(self._ranking.term_weights if self._ranking else {})
 
         packer.fill(pointed, extent="least")
-        prose = packer.fill(_passages(always, ALWAYS, "marked always"), 0.25)
+        prose = packer.fill(_passages(always, ALWAYS, "marked always"), extent="least")
+        packer.fill(prose, 0.25)
         packer.fill(patches, 0.3)
         packer.fill(edited, 0.15, extent="least")
         for piece in pointed:

@@ -90,6 +90,15 @@ def users(view: View, node: Node, limit: int | None, graph: Tree | None = None) 
     return islice(sites, limit)
 
 
+def left_behind(view: View, before: Tree, old_path: str, path: str) -> Iterator[Piece]:
+    """The uses of a renamed file that don't lead to its new path."""
+    users, following = before.uses_of(old_path), view.uses_of(path)
+    for user in sorted(filter(view.exists, users.keys() - following.keys())):
+        edges = expand(user, before.symbols(user), old_path, users[user])
+        lines = {_in_view(view, before, edge).line for edge in edges} - {0}
+        yield from at_lines(view, [(user, line) for line in sorted(lines)], f"uses {old_path}")
+
+
 def at_lines(view: View, places: Iterable[tuple[str, int]], why: str) -> Iterator[Piece]:
     for path, line in places:
         if view.exists(path) and line <= len(view.lines(path)):

@@ -14,6 +14,8 @@ from ctxgit.text.terms import NAMES, PATH, term_id, terms
 _MOST_TELLING_TERMS = 40
 _TYPICAL_UNIT_LENGTH = 80
 _SHORTEST_INSIDE = 4
+_FILLER = """add allow bug change create feature fix implement improve issue make need new please problem
+    refactor remove support update use want work wrong 修改 修复 添加 增加 问题 优化 功能 支持 实现"""
 
 
 class Term(NamedTuple):
@@ -27,6 +29,21 @@ class Term(NamedTuple):
 class UnitWords(NamedTuple):
     match: float  # BM25, with the first line's words and the symbol's name counting again
     coverage: float  # the share of the first line's words that it holds, by their rarity
+
+
+def without_filler(view: View, query: Query) -> Query:
+    """Where most of what a task is about is not in the project, "add" and "support" must not match for it."""
+    filler = set(terms(_FILLER))
+    subject = [term for term, weight in query.terms.items() if weight >= 1 and term not in filler][
+        :_MOST_TELLING_TERMS
+    ]
+    if 2 * sum(not view.postings(term_id(term)) for term in subject) <= len(subject):
+        return query
+    return query._replace(
+        terms={term: weight for term, weight in query.terms.items() if term not in filler},
+        first_line=query.first_line - filler,
+        names={word: name for word, name in query.names.items() if not filler.issuperset(terms(word))},
+    )
 
 
 def telling_terms(view: View, query: Query) -> list[Term]:

@@ -9,6 +9,7 @@ from ctxgit.history.archive import Archive
 from ctxgit.index.view import View
 from ctxgit.model import Symbol
 from ctxgit.retrieval.files import FileMatch, FileRanker
+from ctxgit.retrieval.lexical import without_filler
 from ctxgit.retrieval.query import parse_query
 from ctxgit.retrieval.symbols import SymbolRanker, UnitMatch
 from ctxgit.retrieval.weights import WEIGHTS
@@ -47,7 +48,7 @@ def rank(
     leading: int = LEADING_FILES,
 ) -> Ranking:
     """What a setting switches on is imported only then."""
-    query, weights = parse_query(task), weights_of("file", settings.weights)
+    query, weights = without_filler(view, parse_query(task)), weights_of("file", settings.weights)
     by_meaning = None
     if settings.semantic:
         from ctxgit.semantic.blend import MeaningRanker

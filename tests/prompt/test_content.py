@@ -97,7 +97,7 @@ def test_a_removed_function_brings_the_call_sites_that_still_use_it(project):
     web = project.root / "shop/web.py"
     web.write_text("# shifted\n" + web.read_text())
     prompt = project.json("prompt", "--diff")
-    assert roles(prompt) == {"shop/web.py::checkout": "caller"}
+    assert roles(prompt) == {None: "focus", "shop/web.py::checkout": "caller"}
     assert 7 in shown_lines(prompt, "shop/web.py") and "-def total(price: Money):" in prompt["text"]
 
 
@@ -157,3 +157,72 @@ def test_excluded_files_are_in_no_search_or_diff(project):
     (project.root / "gen/b.py").unlink()
     assert "gen/" not in project.ctx("prompt", "made", "--diff").stdout
     assert "exclude" in project.ctx("show", "gen/a.py", status=2).stderr
+
+
+def test_a_renamed_file_shows_its_edit_and_the_uses_left_behind(project):
+    project.commit(SHOP)
+    project.git("mv", "shop/money.py", "shop/钱.py")
+    path = project.root / "shop/钱.py"
+    path.write_text(path.read_text().replace("return rate", "return rate * 2"))
+    prompt = project.json("prompt", "--diff", "review this")
+    (diff,) = ElementTree.fromstring(prompt["text"]).iterfind("code/diff")
+    assert diff.get("path") == "shop/钱.py" and diff.text.startswith("\nrename from shop/money.py\n@@")
+    assert [row for row in diff.text.split("\n") if row.startswith(("-", "+"))] == [
+        "-    return rate",
+        "+    return rate * 2",
+    ]
+    assert shown_lines(prompt, "shop/cart.py") >= {1, 10} and prompt["notes"] == []
+
+
+@pytest.mark.parametrize("edited", ["import os\ndef a(): pass\ndef b(): pass\n", "def a(): pass\n"])
+def test_an_edit_outside_any_symbol_brings_its_files_rules(project, edited):
+    settings = '[constraints."syntax:quiet"]\nforbid = "print"\n[constraints."syntax:broken"]\nforbid = "("\n'
+    project.commit({"a.py": "def a(): pass\ndef b(): pass\n", ".ctx.toml": settings})
+    project.write({"a.py": edited})
+    done = project.ctx("prompt", "--diff")
+    assert '<constraint id="syntax:quiet">' in done.stdout and "syntax:broken" not in done.stdout
+    assert ".ctx.toml:3 is malformed" in done.stderr
+
+
+def test_an_edit_that_git_status_hides_is_in_the_diff(project):
+    project.commit({"a.py": "x = 1\n", "same.py": "y = 1\n"})
+    project.git("update-index", "--assume-unchanged", "a.py", "same.py")
+    project.write({"a.py": "x = 2\n"})
+    prompt = project.json("prompt", "--diff")
+    assert "-x = 1\n+x = 2" in prompt["text"] and "same.py" not in prompt["text"]
+
+
+def test_a_revert_that_is_not_yet_committed_hides_its_target(project):
+    for value in ("good_rate", "BADRATE"):
+        project.commit({"a.py": f"def rate():\n    return {value}\n"})
+    project.git("revert", "-n", "HEAD")
+    assert "BADRATE" not in project.ctx("prompt", "--at", "a.py:2").stdout
+
+
+def test_a_task_may_begin_like_a_flag(project):
+    project.commit(SHOP)
+    assert "<instruction>-o breaks checkout</" in project.ctx("prompt", "-o breaks checkout").stdout
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_everyday_verbs_alone_are_no_match(project):
+    project.commit({"a.py": "def make_room():\n    add(support)\n"}, "Add support")
+    for task in ("make me a sandwich", "add Stripe billing support"):
+        assert project.json("prompt", task)["notes"] == ["nothing in the repository matches the task"]
+    assert project.json("prompt", "add support")["items"]
+
+
+def test_a_convention_is_shown_once_and_survives_a_small_budget(project):
+    project.commit(SHOP | {"AGENTS.md": "# Money\n<!-- always -->\nA price is in cents.\n"})
+    assert project.ctx("prompt", "price in cents").stdout.count("A price is in cents.") == 1
+    assert "in cents" in project.ctx("prompt", "--at", "shop/cart.py:9", "--budget", "150").stdout
+
+
+def test_a_site_to_migrate_brings_its_rules(project):
+    user = (
+        "from a import old\n\n# @constraint business:sum\n#   rule: never negative\ndef total():\n    old()\n"
+    )
+    project.commit({"a.py": "def old():\n    return 'a telling body'\n", "b.py": user})
+    project.ctx("snapshot", "--goal", "Rename")
+    project.write({"a.py": "def new():\n    return 'a telling body'\n"})
+    assert '<constraint id="business:sum">' in project.ctx("prompt").stdout
