@@ -40,9 +40,20 @@ def at_cursor(tree: Tree, path: str, line: int) -> Piece:
         return Piece(
             path, "", FOCUS, ASKED_FOR, "around the cursor", nearest_first(window, [line]), 1, len(window)
         )
+    symbol = _with_its_function(symbols, symbol)
     head, code, rest = _definition(tree, path, symbol, [line])
     rows = unique([line], head, code)
     return Piece(path, symbol.id, FOCUS, ASKED_FOR, "holds the cursor", unique(rows, rest), 1, len(rows))
+
+
+def _with_its_function(symbols: Sequence[Symbol], symbol: Symbol) -> Symbol:
+    """A closure or an anonymous class's method means little without the short function around it."""
+    outer = symbol
+    while outer.parent >= 0:
+        outer = symbols[outer.parent]
+        if outer.kind in ("function", "method", "constructor") and outer.end_line - outer.line < _WHOLE_MATCH:
+            symbol = outer
+    return symbol
 
 
 def at_frames(tree: Tree, ranking: Ranking) -> Iterator[Piece]:

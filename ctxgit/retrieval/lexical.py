@@ -32,12 +32,12 @@ class UnitWords(NamedTuple):
 
 
 def without_filler(view: View, query: Query) -> Query:
-    """Where most of what a task is about is not in the project, "add" and "support" must not match for it."""
+    """Where half of what a task is about is not in the project, "add" and "support" must not match for it."""
     filler = set(terms(_FILLER))
     subject = [term for term, weight in query.terms.items() if weight >= 1 and term not in filler][
         :_MOST_TELLING_TERMS
     ]
-    if 2 * sum(not view.postings(term_id(term)) for term in subject) <= len(subject):
+    if not subject or 2 * sum(not view.postings(term_id(term)) for term in subject) < len(subject):
         return query
     return query._replace(
         terms={term: weight for term, weight in query.terms.items() if term not in filler},

@@ -226,3 +226,8 @@ def test_a_site_to_migrate_brings_its_rules(project):
     project.ctx("snapshot", "--goal", "Rename")
     project.write({"a.py": "def new():\n    return 'a telling body'\n"})
     assert '<constraint id="business:sum">' in project.ctx("prompt").stdout
+
+
+def test_a_cursor_in_a_closure_brings_the_function_around_it(project):
+    project.commit({"a.py": "def outer():\n    def inner():\n        pass\n    return inner\n"})
+    assert roles(project.json("prompt", "--at", "a.py:3")) == {"a.py::outer": "focus"}
