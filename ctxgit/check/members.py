@@ -39,6 +39,9 @@ class Members:
         except TooDeep:
             return None
 
+    def files(self, module: Value) -> Sequence[str]:
+        return self._resolver.files(module)
+
     def _holders(self, value: Value) -> list[Holder] | None:
         try:
             return self._gather(value, set())

@@ -35,6 +35,9 @@ class Comparison:
     def old_path(self, path: str) -> str:
         return self._renamed.get(path, path)
 
+    def new_path(self, path: str) -> str:
+        return self._new_paths.get(path, path)
+
     def old_lines(self, path: str) -> list[str]:
         return _lines(self.before.tree, self.old_path(path))
 
@@ -47,7 +50,7 @@ class Comparison:
         if rule.scope or rule.path not in self.changed:
             return rule
         tree = self.after.tree
-        kept = rule._replace(path=self._new_paths.get(rule.path, rule.path))
+        kept = rule._replace(path=self.new_path(rule.path))
         if tree.exists(kept.path) and (not rule.definition or tree.symbol(kept.path, rule.definition)):
             return kept
         earlier = {other.content for other in self.before.rules}

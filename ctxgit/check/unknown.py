@@ -11,7 +11,9 @@ from ctxgit.errors import nearest
 from ctxgit.graph.resolver import Value
 from ctxgit.index.overlay import Overlay
 from ctxgit.index.postings import COUNT_BITS
+from ctxgit.index.tree import Tree
 from ctxgit.index.view import View
+from ctxgit.languages import is_code, language_name, load_language
 from ctxgit.languages.comments import rough_comments, without
 from ctxgit.languages.implicit import (
     Implicit,
@@ -33,6 +35,17 @@ class Missing(NamedTuple):
     name: str
     owner: str  # the type or module that lacks it; empty for a bare name
     suggestion: str | None
+    cause: str = ""  # where there is more to say than that the owner lacks it
+
+
+def unaliased(tree: Tree, path: str, chain: Chain) -> Chain:
+    """An imported name is a module's member."""
+    for _ in range(_MOST_ALIASES):
+        bound = tree.binding(path, chain[1]) if chain[0] == NAME else None
+        if not bound or len(bound) > 1 or not bound[0] or bound[0][0] not in (NAME, MODULE):
+            break
+        chain = bound[0] + chain[2:]
+    return chain
 
 
 class Finder:
@@ -49,26 +62,31 @@ class Finder:
     def missing(self, path: str, names: Collection[str] | None = None, *, bare: bool = True) -> list[Missing]:
         """`names` limits the search to those. `bare` includes the names that nothing in the file binds."""
         implicit = implicit_in(path)
-        if implicit is None or not self._tree.exists(path):
+        if not self._tree.exists(path):
             return []
+        bare = bare and implicit is not None
         found: list[Missing] = []
         for (kind, chain), places in self._tree.facts(path).references()[1].items():
             gap = self._gap(path, chain) if kind == "call" and (bare or chain[0] != FREE) else None
-            if gap and (names is None or gap[1] in names):
-                found += self._judged(implicit, path, *gap, [line for _, line in places])
-        if bare and WILDCARD not in self._tree.bindings(path):
+            if not gap or (names is not None and gap[1] not in names):
+                continue
+            if rules := implicit or self._borrowed(path, gap[0][0]):
+                found += self._judged(rules, path, *gap, [line for _, line in places])
+        if implicit and bare and WILDCARD not in self._tree.bindings(path):
             for name, line in unbound_calls(path, joined(self._tree.lines(path))):
                 if names is None or name in names:
                     found += self._judged(implicit, path, [Value(FREE, path, "")], name, [line])
         return sorted(set(found), key=lambda each: each[:4])
 
+    def _borrowed(self, path: str, owner: Value) -> Implicit | None:
+        """A script in a page imports as a plain one does, so what it takes from one follows those rules."""
+        home = next(iter(self._members.files(owner)), "") if owner.kind == MODULE else owner.path
+        ours, theirs = (type(load_language(language_name(each)).modules) for each in (path, home))
+        return implicit_in(home) if ours is theirs else None
+
     def _gap(self, path: str, chain: Chain) -> tuple[Sequence[Value], str] | None:
         """The name that is called and what it was looked for in, if only that last step leads nowhere."""
-        for _ in range(_MOST_ALIASES):  # an imported name is a module's member
-            bound = self._tree.binding(path, chain[1]) if chain[0] == NAME else None
-            if not bound or len(bound) > 1 or bound[0][0] not in (NAME, MODULE):
-                break
-            chain = bound[0] + chain[2:]
+        chain = unaliased(self._tree, path, chain)
         name = chain[-1].partition("/")[0]
         if len(chain) < 3 or not name.replace("$", "_").isidentifier():
             return None
@@ -124,7 +142,9 @@ class Finder:
         if files is None:
             return True
         mentions = [
-            code for each in files if implicit_in(each) is implicit and name in (code := self._code(each))
+            code
+            for each in files
+            if implicit_in(each) in (implicit, None) and name in (code := self._code(each))
         ]
         if any(
             re.search(rf"\.{word}\s*(?:[,:][^=\n]+)?=(?!=)|\b(?:setattr|global)\b.*{word}", c)
@@ -179,7 +199,7 @@ class Finder:
             else set(view.paths)
         )
         paths.update(tree.changes if isinstance(tree, Overlay) else ())
-        code = sorted(path for path in paths if tree.exists(path) and implicit_in(path))
+        code = sorted(path for path in paths if tree.exists(path) and is_code(path))
         return code if len(code) <= _MOST_FILES_READ else None
 
 

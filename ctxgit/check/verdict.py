@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ctxgit.check.applying import Application, as_contents
 from ctxgit.check.merging import joined
+from ctxgit.check.modules import invented_calls, lost_calls
 from ctxgit.check.retry import repeated_failures, retry_text
 from ctxgit.check.tampering import SETTINGS_WEAKENED, Comparison
 from ctxgit.check.unknown import Finder, Missing
@@ -70,7 +71,7 @@ def examine(view: View, settings: Settings, answer: str | None) -> CheckResult:
         change.weakened_settings,
     ):
         violations += tampering()
-    unknown = _explained(view, settings, _new_unknown(change, loose))
+    unknown = _explained(view, settings, _missing(view, change, loose))
     return CheckResult(
         distinct(violations), unknown, [], "", False, change.changed, list(map(mask_text, notes))
     )
@@ -157,6 +158,16 @@ def _syntax_errors(change: Comparison) -> Iterator[Violation]:
             yield remark(path, line, SYNTAX_ERROR, "syntax error")._replace(text=line_text(tree, path, line))
 
 
+def _missing(view: View, change: Comparison, loose: Collection[str]) -> list[Missing]:
+    """Each call once. Of several causes the last, which tells most."""
+    found = (*_new_unknown(change, loose), *invented_calls(view, change, loose))
+    lost = list(lost_calls(view, change))
+    explained = {each[:2] for each in lost}  # an import may call it by another name
+    calls = {each[:3]: each for each in found if not (each.cause and each[:2] in explained)}
+    calls |= {each[:3]: each for each in lost}
+    return [calls[key] for key in sorted(calls) if role_of(key[0]) != VENDORED]
+
+
 def _new_unknown(change: Comparison, loose: Collection[str]) -> list[Missing]:
     """In the changed files, and in those that called something that the change takes away."""
     before, after = change.before, change.after
@@ -176,7 +187,7 @@ def _new_unknown(change: Comparison, loose: Collection[str]) -> list[Missing]:
     known = Counter(
         (path, each.name) for path in names for each in earlier.missing(change.old_path(path), names[path])
     )
-    return [each for each in found if not known[each.path, each.name] and role_of(each.path) != VENDORED]
+    return [each for each in found if not known[each.path, each.name]]
 
 
 def _explained(view: View, settings: Settings, missing: list[Missing]) -> list[Unknown]:
@@ -187,8 +198,8 @@ def _explained(view: View, settings: Settings, missing: list[Missing]) -> list[U
     with closing(RecentHistory(view.repo)) as history:
         reverts = {each.name: each.commit.id[:7] for each in reversed(history.taken_back(view, settings))}
     unknown = []
-    for path, line, name, owner, suggestion in missing:
-        message = f"{owner} has no {name}" if owner else f"{name} is not defined or imported"
+    for path, line, name, owner, suggestion, cause in missing:
+        message = cause or (f"{owner} has no {name}" if owner else f"{name} is not defined or imported")
         message += f" (reverted in {reverts[name]})" if name in reverts else ""
         message += f"; did you mean {suggestion}?" if suggestion else ""
         unknown.append(
