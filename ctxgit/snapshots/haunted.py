@@ -13,9 +13,12 @@ from ctxgit.index.tree import Tree
 from ctxgit.index.view import View
 from ctxgit.languages import language_name, load_language
 from ctxgit.languages.arity import with_stubs
-from ctxgit.model import FUNCTION, Bindings, Import, References
+from ctxgit.languages.offers import OFFERS
+from ctxgit.model import FUNCTION, Bindings, Chain, Import, References
 from ctxgit.snapshots.compare import Pair
 from ctxgit.snapshots.versions import Version
+
+GONE = ("removed", "renamed", "moved")
 
 
 def haunt(
@@ -26,6 +29,7 @@ def haunt(
     for before, after, _ in pairs:
         if before and before.is_local and not (after and after.qualified == before.qualified):
             locals_gone.setdefault(before.path, {})[before.name] = ((FUNCTION, before.symbol.id),)
+    removed = {(was.path, was.symbol.id) for was, _, change in pairs if was and change in GONE}
     for path, version in old.items():
         bindings = tree.bindings(path)
         lost = {
@@ -33,12 +37,29 @@ def haunt(
             for key, chains in (locals_gone.get(path, {}) | version.bindings()).items()
             if key not in bindings
         }
+        # Overloads share a key, and so do all of a file's offers.
+        shared = {
+            key: (*bindings[key], *gone)
+            for key, chains in version.bindings().items()
+            if key in bindings and chains != bindings[key]
+            if (
+                gone := [
+                    c
+                    for c in chains
+                    if c not in bindings[key] and (key == OFFERS or _is_among(path, c, removed))
+                ]
+            )
+        }
         if not tree.exists(path):
             changes[path] = _Altered(lost, None, None)
-        elif lost:
+        elif lost or shared:
             stubbed = _references_with(path, new[path], sorted(lost)) if path in new else None
-            changes[path] = _Altered(lost | bindings, tree.facts(path), stubbed)
+            changes[path] = _Altered(lost | bindings | shared, tree.facts(path), stubbed)
     return Overlay(view, changes)
+
+
+def _is_among(path: str, chain: Chain, functions: Collection[tuple[str, str]]) -> bool:
+    return len(chain) == 2 and chain[0] == FUNCTION and (path, chain[1]) in functions
 
 
 def with_aliases(tree: Tree, paths: Collection[str], names: set[str]) -> set[str]:

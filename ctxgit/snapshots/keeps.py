@@ -3,8 +3,9 @@
 import os
 import re
 
-from ctxgit.errors import CtxError, notice
+from ctxgit.errors import CtxError, did_you_mean, notice
 from ctxgit.index.view import View
+from ctxgit.languages import is_code
 from ctxgit.retrieval.lookup import find_symbol, from_root
 from ctxgit.snapshots.notes import broken_keeps, covers
 from ctxgit.snapshots.records import Findings, Keep
@@ -26,6 +27,16 @@ def resolve_keep(view: View, folder: str, findings: Findings, text: str) -> Keep
         return Keep(text, found.path, found.symbol.id)
     except CtxError as error:
         by_name = Keep(text, "", text)
-        if text.isascii() and not broken_keeps([by_name], findings):
-            notice(f"--keep names no one path or symbol, so it guards any symbol of that name: {error}")
+        if broken_keeps([by_name], findings):
+            return by_name
+        path = from_root(view, folder, file or text)
+        if path not in known and (separator or "/" in text or is_code(text)):
+            hint = did_you_mean(path, known)
+            notice(f"there is no path {path}, so --keep {text} guards nothing until there is{hint}")
+            return Keep(text, path, name if separator else "")
+        if separator:
+            notice(f"--keep {text} is saved, but {error}")
+            return Keep(text, path, name)
+        if text.isascii():
+            notice(f"--keep {text} is saved, and goes by the name alone: {error}")
         return by_name

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
+from ctxgit.graph.engine import Engine
 from ctxgit.graph.lookups import Recorder, TooDeep
 from ctxgit.graph.resolver import Resolver, Value, Values
 from ctxgit.index.overlay import Overlay
@@ -12,11 +13,11 @@ from ctxgit.index.view import View
 from ctxgit.languages import arity
 from ctxgit.model import CLASS, FUNCTION, MODULE, VARIABLE, Chain, Import, Symbol, full_id
 from ctxgit.snapshots.compare import Definition, Pair, bare, has_new_signature, signature
-from ctxgit.snapshots.haunted import haunt, with_aliases
+from ctxgit.snapshots.haunted import GONE, haunt, with_aliases
+from ctxgit.snapshots.overloads import none_left_fits
 from ctxgit.snapshots.records import Site
 from ctxgit.snapshots.versions import Version, version_in
 
-_GONE = ("removed", "renamed", "moved")
 _IMPORT_LINES = 200
 _WORD = re.compile(r"\w+")
 
@@ -50,6 +51,7 @@ class _Search:
             self._note(pair)
         self._haunted = haunt(tree, old if self._was or self._deleted else {}, new, pairs)
         self._real, self._ghostly = Resolver(Recorder(tree)), Resolver(Recorder(self._haunted))
+        self._engine = Engine(Recorder(tree))
 
     def _note(self, pair: Pair) -> None:
         old, new, change = pair
@@ -59,7 +61,7 @@ class _Search:
                 self._rebuilt.add((side.path, side.owner))
         if old and new and reshaped:
             self._reshaped.add((new.path, new.symbol.id))
-        if old and (change in _GONE or reshaped) and (new or not _is_inherited_anyway(old)):
+        if old and (change in GONE or reshaped) and (new or not _is_inherited_anyway(old)):
             self._was[old.path, old.symbol.id] = pair
 
     def run(self) -> list[Site]:
@@ -97,6 +99,9 @@ class _Search:
         imports, references = self._haunted.facts(path).references()
         uses: list[Site] = []
         for (kind, chain), places in references.items():
+            if kind == "fixture":
+                uses += self._stale_requests(path, chain, {line for _, line in places})
+                continue
             is_named = _last_name(chain[-1]) in names or arity.is_delegation(chain[-1])
             if suspects := [line for _, line in places if is_named or line in lines]:
                 for line, count in Counter(suspects).items():
@@ -114,6 +119,18 @@ class _Search:
         used = {name for site in uses for name in (site.symbol, site.symbol.partition("::")[0])}
         return uses + [site for site in taken if site.symbol not in used]
 
+    def _stale_requests(self, path: str, chain: Chain, lines: set[int]) -> list[Site]:
+        """A fixture is asked for by a name that needn't be its function's, and is never imported."""
+        ghosts = _definitions(_evaluate(self._ghostly, path, chain))
+        pair = self._was.get(ghosts[0][1:]) if ghosts else None
+        try:
+            if not pair or self._engine.linked(path, chain).targets:
+                return []
+        except TooDeep:
+            return []
+        gone = pair if pair.change in GONE else pair._replace(change="renamed")
+        return [_gone(path, line, gone) for line in lines]
+
     def _stale_use(self, path: str, line: int, count: int, kind: str, chain: Chain) -> Iterator[Site]:
         targets = _definitions(_evaluate(self._real, path, chain))
         if not targets:
@@ -122,19 +139,28 @@ class _Search:
             if not pairs or len(pairs) < len(ghosts):
                 return
             old, new, change = pairs[0]
-            if change in _GONE and (kind != "implement" or change == "renamed" or ghosts[0].kind == CLASS):
+            if change in GONE and (kind != "implement" or change == "renamed" or ghosts[0].kind == CLASS):
                 yield _gone(path, line, pairs[0])
                 return
             targets = [Value(FUNCTION, new.path, new.symbol.id)] if new and old and not old.family else []
+        elif kind == "call" and (overload := self._lost_overload(path, chain)):
+            yield _gone(path, line, overload)
+            return
         if kind == "call" and any(t[1:] in self._reshaped or t[1:] in self._rebuilt for t in targets):
             yield from self._misfit(path, line, count, chain, targets)
+
+    def _lost_overload(self, path: str, chain: Chain) -> Pair | None:
+        ghosts = _definitions(_evaluate(self._ghostly, path, chain))
+        pairs = [pair for ghost in ghosts if (pair := self._was.get(ghost[1:])) and pair.change in GONE]
+        is_lost = pairs and len(pairs) == len(ghosts) and none_left_fits(self._engine, path, chain, ghosts)
+        return pairs[0] if is_lost else None
 
     def _stale_import(self, path: str, imported: Import) -> Iterator[Site]:
         chain = (MODULE, imported.module, *filter(None, imported.name.split(".")))
         real = _evaluate(self._real, path, chain)
         for ghost in _evaluate(self._ghostly, path, chain)[:1]:
             pair = self._was.get(ghost[1:])
-            if pair and pair.change in _GONE and not _definitions(real):
+            if pair and pair.change in GONE and not _definitions(real):
                 yield _gone(path, self._line_of(path, imported), pair)
             elif ghost.kind == MODULE and not real:
                 for file in self._deleted.intersection(self._ghostly.files(ghost)):

@@ -156,3 +156,12 @@ def test_a_keep_that_changed_is_flagged(shop):
         ("shop/tax.py::rate", "shop/tax.py::rate", "renamed"),
     ]
     assert "did you mean shop/cart.py::total" in shop.ctx("snapshot", "--keep", "totl").stderr
+
+
+def test_a_keep_of_a_path_that_is_not_there(shop):
+    said = shop.ctx("snapshot", "--keep", "shop/carts.py").stderr
+    assert "there is no path shop/carts.py" in said
+    assert "did you mean shop/cart.py" in said
+    assert "symbol" not in said
+    shop.write({"shop/carts.py": "x = 1\n"})
+    assert [broken["keep"] for broken in show(shop)["keep_broken"]] == ["shop/carts.py"]

@@ -144,6 +144,20 @@ def test_an_edit_that_git_is_told_to_overlook_is_saved_first(shop):
     assert work_tree(shop) == later
 
 
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_an_edit_that_git_is_told_to_overlook_is_restored(shop, flag):
+    clean, opening = work_tree(shop), save(shop)
+    append(shop, "README.md", "First.\n")
+    save(shop)
+    append(shop, "README.md", "Second.\n")
+    shop.git("update-index", flag, "README.md")
+    later = work_tree(shop)
+    restored = restore(shop, opening)
+    assert work_tree(shop) == clean
+    restore(shop, restored["undo"])
+    assert work_tree(shop) == later
+
+
 def test_line_ends_and_filters_come_back_as_checked_out(project):
     project.git("config", "filter.rot.clean", "tr a-z n-za-m")
     project.git("config", "filter.rot.smudge", "tr a-z n-za-m")

@@ -387,3 +387,44 @@ def test_an_alias_or_an_unknown_decorator_silences_a_site(shop):
     edit(shop, "shop/tax.py", "def gross(", "def with_tax(")
     edit(shop, "shop/tax.py", "/ 100\n", "/ 100\n\n\ngross = with_tax\n")
     assert sites(show(shop)) == []
+
+
+@pytest.mark.parametrize(("other", "stale"), [("int", [("Cart.java", 2)]), ("Object", [])])
+def test_a_removed_overload_that_no_other_replaces(project, other, stale):
+    gone = "  int f(String a) { return 2; }\n"
+    cart = 'class Cart {\n  int g(Tax t) { return t.f("x"); }\n  int h(Tax t) { return t.f(1); }\n}\n'
+    project.commit(
+        {"Tax.java": f"class Tax {{\n  int f({other} a) {{ return 1; }}\n{gone}}}\n", "Cart.java": cart}
+    )
+    project.ctx("snapshot", "--goal", "Tidy up")
+    edit(project, "Tax.java", gone, "")
+    assert sites(show(project)) == stale
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "stale"),
+    [
+        ("def db(", "def database(", [("conftest.py", 5), ("test_a.py", 2), ("test_a.py", 3)]),
+        ('"cli"', '"client"', [("test_a.py", 2)]),
+        ("def _cli(", "def _client(", []),
+    ],
+)
+def test_the_users_of_a_renamed_fixture(project, old, new, stale):
+    fixtures = """\
+import pytest
+@pytest.fixture
+def db(): return 1
+@pytest.fixture(name="cli")
+def _cli(db): return 2
+"""
+    tests = """\
+import pytest
+def test_a(db, cli, tmp_path): pass
+@pytest.mark.usefixtures("db")
+def test_b(): pass
+def helper(db): pass
+"""
+    project.commit({"conftest.py": fixtures, "test_a.py": tests})
+    project.ctx("snapshot", "--goal", "Tidy up")
+    edit(project, "conftest.py", old, new)
+    assert sites(show(project)) == stale
