@@ -214,6 +214,102 @@ def test_ordinary_text_stays_whole(path, marked):
     check(path, marked)
 
 
+@examples(r"""
+    a.py    password = os.getenv("DB_PW", "«hunter2»")
+    a.py    password: str = os.environ.get("DB_PW", default="«hunter2»").strip()
+    a.py    password = getattr(settings, "DB_PW", "«hunter2»")
+    a.py    password = args.pw or "«hunter2»"
+    a.py    password = (args.pw or "«hunter2»").encode("utf-8")
+    a.py    password = "«hunter2»" if mode == "prod" else "«hunter3»"
+    a.py    connect(password=pw or b"«hunter2»", host=host or "localhost")
+    a.py    user, password = "bob", "«hunter2»"
+    a.py    self.password, self.user = ("«hunter2»", "bob")
+    a.py    def login(user, password="«hunter2»", host="localhost"):
+    a.py    API_KEYS = ["«hunter2»", "«hunter3»"]
+    a.py    API_KEYS = "«hunter2»", "«hunter3»"
+    a.py    token = os.getenv("CI_JOB", "«9f8e7d6c5b4a39281706f5e4»")
+    a.ts    const password = process.env.DB_PW || '«hunter2»'
+    a.ts    const cfg = { jwtSecret: config.get('jwt') || '«hunter2»', host: 'localhost' }
+    a.ts    const apiKey = isProd ? '«hunter2»' : '«hunter3»'
+    a.ts    const apiKey = mode === 'prod' ? '«hunter2»' : mode === 'test' ? '«hunter3»' : other
+    a.ts    const password = options?.pw ?? String("«hunter2»");
+    a.ts    const apiKeys: string[] = ['«hunter2»'] as const
+    a.go    user, password := "bob", "«hunter2»"
+    a.go    password, err := getEnv("DB_PW", "«hunter2»")
+    a.go    var apiKeys = []string{"«hunter2»", "«hunter3»"}
+    a.go    secret := []byte(cmp.Or(os.Getenv("JWT"), "«hunter2»"))
+    A.java  String password = System.getProperty("db.pw", "«hunter2»");
+    A.java  String password = Optional.ofNullable(System.getenv("DB_PW")).orElse("«hunter2»");
+    A.java  char[] password = pw != null ? pw : "«hunter2»".toCharArray();
+    A.java  List<String> apiKeys = List.of("«hunter2»", "«hunter3»");
+    A.java  source.setPassword(pw == null ? "«hunter2»" : pw);
+    A.java  String password = "prod".equals(mode) ? "«hunter2»" : "«hunter3»";
+    a.py    user, password="«hunter2»", host="localhost",
+    a.js    let user, password = "«hunter2»", host;
+    a.js    const [user, password] = ["bob", "«hunter2»"];
+    a.kt    val password = System.getenv("DB_PW") ?: "«hunter2»"
+    a.kt    val password = if (mode == "prod") "«hunter2»" else "«hunter3»"
+    a.rs    let password = env::var("DB_PW").unwrap_or_else(|_| "«hunter2»".to_string());
+    a.php   'password' => env('DB_PW', '«hunter2»'),
+    a.json  {"apiKeys": ["«hunter2»"], "hosts": ["localhost"]}
+    a.md    password = args.pw or "«hunter2»"
+""")
+def test_fallbacks_branches_and_elements(path, marked):
+    check(path, marked)
+
+
+@examples(r"""
+    a.py    password = os.getenv("DB_PW") or getpass("Enter it: ")
+    a.py    password = parser.get("database", "admin_password")
+    a.py    password = getattr(settings, "DB_PW")
+    a.py    password = raw.decode("utf-8").split("sep")[1]
+    a.py    password = str(raw, "latin-1")
+    a.py    password = first if mode in ("prod", "stage") else second
+    a.py    user, password = "bob", read()
+    a.py    secrets = [row["value"] for row in rows]
+    a.py    credentials = {"user": "bob"}
+    a.py    if not password: return error or "missing"
+    a.py    tokens = ["name", "number"]
+    a.ts    const password = mode == "prod" ? first : second
+    a.ts    rules = { password: (value) => !!value || 'Needed' }
+    A.java  byte[] secret = text.getBytes("UTF-8");
+    a.yml   max_tokens: 4096
+""")
+def test_keys_conditions_and_encodings_stay(path, marked):
+    check(path, marked)
+
+
+def test_expressions_over_several_lines():
+    check(
+        "a.py",
+        """
+        API_KEYS = [  # it's rotated
+            "«hunter2»",  # "old"
+            "«hunter3»", "«hunter4»",
+        ]
+        password = os.getenv(
+            "DB_PW",
+            "«hunter2»",
+        )
+        host = name or "localhost"
+        """,
+    )
+    check(
+        "a.ts",
+        """
+        const apiKey = mode === 'prod'
+          ? '«hunter2»'
+          : '«hunter3»'
+        const config = {
+          password:
+            process.env.DB_PW ||
+            '«hunter2»',
+          host: 'localhost',
+        }
+        """,
+    )
+
+
 def test_base64_is_no_secret_even_where_it_spells_a_prefix():
     check("a.css", f"url(data:image/png;base64,{noise(90)}/AIza{noise(35)}+{noise(30)}AKID{noise(32)})")
     check("cert.pem", "\n".join([pem("CERTIFICATE")[0], *ROWS, pem("CERTIFICATE")[1]]))

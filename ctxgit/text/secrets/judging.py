@@ -5,11 +5,13 @@ from functools import lru_cache
 from ctxgit.text.secrets.scanning import MASK, Key, Span, Strength, Syntax, compiled, word_set
 
 # A name counts by its last word: `passwordField` and `tokenHeader` hold no secret.
-NAME_END = (
+_LAST_WORD = (
     r"(?:pass(?:w(?:or)?d|phrase|code)?|pwd|secret|token|key|credentials?|auth(?:orization)?"
     r"|密码|[密秘私]钥|口令|令牌)"
-    r"([_.-]?(?:\d+|value|str(?:ing)?|base|b(?:ase)?64|hex|id|dev|prod|test|old|new))?(?![a-z\d_.-])"
 )
+_SUFFIX = r"(?:[_.-]?(?:\d+|value|str(?:ing)?|base|b(?:ase)?64|hex|id|dev|prod|test|old|new))?"
+NAME_END = rf"{_LAST_WORD}{_SUFFIX}(?![a-z\d_.-])"
+NAME_OR_PLURAL_END = rf"{_LAST_WORD}(?:{_SUFFIX}|(?P<plural>s|_?list))(?![a-z\d_.-])"
 _STRONG_KEYS = "api access secret private app signing sign encryption encrypt master auth client account aes"
 _STRONG_TOKENS = "api access auth refresh bearer bot secret private oauth github gitlab slack npm admin app"
 _PLAIN_KEYS = """public pub cache primary foreign sort partition row object storage idempotency translation

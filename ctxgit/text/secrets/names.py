@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ctxgit.text.secrets.assignments import parallel_value, secrets_in
+from ctxgit.text.secrets.expressions import Term, read_expression
 from ctxgit.text.secrets.judging import (
-    NAME_END,
+    NAME_OR_PLURAL_END,
     SETTERS,
     is_no_word,
     is_secret,
@@ -42,21 +44,27 @@ _QUOTED = (
 def named_values(lines: Sequence[str], start: int, end: int, syntax: Syntax) -> Iterator[LineSpan]:
     for number in lines_with(_NAME_HINTS, lines, start - VALUE_REACH, end):
         line = lines[number]
-        if number < start - 1 and not line.rstrip().endswith(_OPEN_ENDS):
-            continue  # opens nothing that could reach the range
         lower = line.lower()
         if len(lower) != len(line):
             lower = line.replace("İ", "I").lower()  # the one letter that grows, and would shift every span
         position = 0
-        while word := compiled(NAME_END).search(lower, position):
+        while word := compiled(NAME_OR_PLURAL_END).search(lower, position):
             position = word.end()
             name = _name_ending_at(line, word.end())
-            strength = strength_of(name, syntax)
-            if strength is None:
+            plural = word["plural"]
+            strength = strength_of(name[: -len(plural)], "code") if plural else strength_of(name, syntax)
+            if strength is None or (plural and syntax == "translation"):
                 continue
             start_of_name = word.end() - len(name)
             before = line[max(0, start_of_name - LOOK_BACK) : start_of_name]
             key = Key(line, name, word.end(), before, strength, syntax)
+            if (share := parallel_value(key, lines, number)) is not None:
+                yield from secrets_in(key, share, lines)
+                continue
+            if terms := _expression(key, lines, number, is_plural=bool(plural)):
+                yield from secrets_in(key, terms, lines)
+            if plural:
+                continue  # `max_tokens: 4096` and `secrets: inherit` hold none
             spans, position = _value_on_line(key, lower)
             yield from ((number, span) for span in spans)
             if len(line) - word.end() < 60 and _may_continue(lower[word.end() :].strip()):
@@ -71,6 +79,33 @@ def _name_ending_at(line: str, end: int) -> str:
     # Prose writes "API key" as two words.
     spaced = head[-len(name) - 7 :].lower().endswith(("api key", "access key", "secret key"))
     return head[len(head[:-4].rstrip(_NAME_CHARACTERS)) :] if spaced else name
+
+
+_GIVES = (
+    r"(?P<close>[\"'`]\]?|\[\d*\])?(?:"
+    r"(?:\??: ?[\w&](?:[\w&<>|.? ]|\[[\w\[\], .|]{0,40}\]){0,40}?| (?:\[\])?(?:string|byte))?"
+    r" *+(?:\|\||\?\?|:)?=(?![=>])|(?(close) *=>|(?!))| *(?P<sign>:(?!:)|[(,]))"
+    r"(?! *+[\w.]*+(?:\(\))?[;)])"  # most values are plain variables
+)
+_BLOCK_HEAD = r"\b(?:if|elif|while|for|with|class|lambda) [^({]*$"
+
+
+def _expression(key: Key, lines: Sequence[str], number: int, *, is_plural: bool) -> Sequence[Term]:
+    """What is assigned or passed to the name, if anything."""
+    gives = compiled(_GIVES).match(key.line, key.end)
+    if not gives:
+        return ()
+    sign = gives["sign"]
+    if sign and not _assigns(key, sign, bool(gives["close"])):
+        return ()
+    if sign == ":" and not gives["close"] and compiled(_BLOCK_HEAD).search(key.before):
+        return ()
+    if not gives["close"] and _in_string(key.before, "\"'`"):
+        return ()
+    if key.syntax != "code" and not compiled(r"\s*\S").match(key.line, gives.end()):
+        return ()  # an empty setting, which the next line doesn't continue
+    is_tuple = is_plural and not sign and _starts_line(key.before) and key.line.startswith(" =", key.end)
+    return read_expression(lines, number, gives.end(), commas=is_tuple)
 
 
 def _value_on_line(key: Key, lower: str) -> tuple[list[Span], int]:
@@ -93,11 +128,14 @@ def _value_on_line(key: Key, lower: str) -> tuple[list[Span], int]:
     if quoted := compiled(_QUOTED).match(line, at):
         if (quoted["format"] and "{" in quoted["value"]) or _closes_string(key, quoted, operator):
             return [], at
+        if sign in ("=", ":=", ":") and compiled(_STARTS_CONDITION).match(line, quoted.end()):
+            return [], at
         spans = secret_spans(key, *quoted.span("value"), "config" if key.syntax == "config" else "code")
         return spans, quoted.end() if spans else at
     return _bare_value(key, sign, at)
 
 
+_STARTS_CONDITION = r" *(?:[=!]==? |\.equals\w*\()"
 # `name="password" value="x"`, `"name": "DB_PASSWORD", "value": "x"` and their XML forms.
 _PAIRED_NAME = r"(?i)(?:name|key)[\"']?\s*[=:>]\s*[\"']?$"
 _PAIRED_VALUE = (
@@ -129,8 +167,9 @@ def _assigns(key: Key, sign: str, quoted_name: bool) -> bool:
 
 
 def _in_string(before: str, quotes: Iterable[str]) -> bool:
-    # The apostrophe of "it's" opens nothing.
-    return any(compiled(r"(?<=\w)'(?=[a-z]{1,2} )").sub("", before).count(quote) % 2 for quote in quotes)
+    if "'" in before:
+        before = compiled(r"(?<=\w)'(?=[a-z]{1,2} )").sub("", before)  # the apostrophe of "it's"
+    return any(before.count(quote) % 2 for quote in quotes)
 
 
 def _closes_string(key: Key, quoted: re.Match[str], operator: re.Match[str]) -> bool:
@@ -212,11 +251,7 @@ def _value_below(key: Key, lower: str, below: Sequence[str], first: int) -> Iter
     )
     if not opener or (opener[1] and not _assigns(key, "(", False)):
         return
-    if (
-        tail == ":"
-        and key.syntax == "code"
-        and compiled(r"\b(?:if|elif|while|for|with|class) ").search(key.before)
-    ):
+    if tail == ":" and key.syntax == "code" and compiled(_BLOCK_HEAD).search(key.before):
         return
     for number, line in enumerate(below, first):
         if opener[2]:
