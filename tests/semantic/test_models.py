@@ -94,7 +94,7 @@ def test_a_missing_extra_is_one_line_and_the_index_is_still_kept(shop, monkeypat
     shop.write({".ctx.toml": "semantic = true\n"})
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     workspace = Workspace(shop.root)
-    with pytest.raises(CtxError, match=r"pip install 'ctxgit\[semantic\]'"):
+    with pytest.raises(CtxError, match=r"pip install '\.\[semantic\]'"):
         workspace.index()
     assert workspace.status().fresh
 
