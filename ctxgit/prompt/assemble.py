@@ -33,7 +33,6 @@ def assemble(
     refactor = briefing(view, settings)
     plan = Plan(view, settings, request, refactor, activity)
     frame, budget = Frame(request, refactor), request.budget
-    empty = [key for key in _WHY_EMPTY if getattr(plan, key)]
 
     def text_of(packer: Packer, omitted: Sequence[Omitted]) -> str:
         in_focus = {taken.piece.path for taken in packer.taken if taken.piece.role == FOCUS}
@@ -41,7 +40,7 @@ def assemble(
             request.markup,
             **frame.describe(plan.rules(packer), in_focus),
             blocks=[describe_block(*block) for block in packer.blocks()],
-            empty=empty,
+            empty=plan.empty,
             omitted=[visible(_short_name(left, in_focus)) for left in omitted[: frame.omitted_names]],
             more_omitted=len(omitted) > frame.omitted_names,
             explain=request.explain,
@@ -68,7 +67,7 @@ def assemble(
             raise CtxError(f"the task and its rules don't fit; the smallest budget that works is {tokens}")
 
     fingerprint = sha256(text.encode()).hexdigest()
-    notes = [_WHY_EMPTY[key] for key in empty]
+    notes = [_WHY_EMPTY[key] for key in plan.empty]
     notes += [
         f"the rule at {place} is malformed, and left out; see git ctx lint" for place in plan.malformed()
     ]

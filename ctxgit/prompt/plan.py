@@ -62,11 +62,13 @@ class Plan:
         # The rules of these are shown even if their code is not.
         best = list(islice(ahead, 1))
         self._essential = self._anchors or best
-        self.no_match = bool(request.task) and not (best or self._anchors or self._changes.patches)
-        self.no_frames = bool(request.trace) and not (ranking and ranking.frames)
-        self.no_changes = (
-            request.diff and not refactor and not (self._changes.edited or self._changes.patches)
-        )
+        patches = self._changes.patches
+        is_empty = {
+            "no_match": request.task and not (best or self._anchors or patches),
+            "no_frames": request.trace and not (ranking and ranking.frames),
+            "no_changes": request.diff and not (refactor or self._changes.edited or patches),
+        }
+        self.empty = [key for key, applies in is_empty.items() if applies]  # keys of the notes that say so
         self.wanted: list[Piece] = []  # all that was considered, the most wanted first
         self.taken_back: list[TakenBack] = []
 
