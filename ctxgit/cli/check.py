@@ -9,6 +9,7 @@ from ctxgit.cli.output import print_json, print_lines, write
 from ctxgit.constraints.formats import as_lines
 from ctxgit.errors import CtxError, notice
 from ctxgit.text.decode import decode
+from ctxgit.text.named_file import read_named_file
 
 
 def check_arguments(parser: ArgumentParser) -> None:
@@ -20,11 +21,8 @@ def check_arguments(parser: ArgumentParser) -> None:
 
 
 def _read(name: str) -> str:
-    try:
-        with sys.stdin.buffer if name == "-" else open(name, "rb") as file:
-            text = decode(file.read())
-    except OSError as error:
-        raise CtxError(f"can't read {name}: {error.strerror}; name the file that holds the answer") from None
+    advice = "name the file that holds the answer"
+    text = decode(sys.stdin.buffer.read() if name == "-" else read_named_file(name, advice))
     if text is None:
         raise CtxError(f"{'stdin' if name == '-' else name} is not text; give the answer as text")
     return text

@@ -8,6 +8,7 @@ from ctxgit.cli.options import add_output, positive, text_argument
 from ctxgit.cli.output import print_json, write
 from ctxgit.errors import CtxError, notice
 from ctxgit.text.decode import decode
+from ctxgit.text.named_file import read_named_file
 
 
 def _place(text: str) -> tuple[str, int]:
@@ -40,13 +41,7 @@ def prompt_arguments(parser: ArgumentParser) -> None:
 def _trace(source: str | None) -> str:
     if source is None or source == "-":
         return text_argument(["-"]) if source else ""
-    try:
-        with open(source, "rb") as file:
-            text = decode(file.read())
-    except OSError as error:
-        raise CtxError(
-            f"can't read {source}: {error.strerror}; --trace takes a file, or - for stdin"
-        ) from None
+    text = decode(read_named_file(source, "--trace takes a file, or - for stdin"))
     if not text or not text.strip():
         raise CtxError(f"{source} holds no text; give --trace a stack trace or a test log")
     return text

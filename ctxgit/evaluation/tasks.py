@@ -18,6 +18,7 @@ from ctxgit.languages import is_code, language_name, load_language
 from ctxgit.model import TYPE_KINDS, Symbol, full_id, symbol_at
 from ctxgit.text.decode import decode
 from ctxgit.text.diff import find_edits
+from ctxgit.text.named_file import read_named_file
 from ctxgit.text.terms import terms
 
 _COMMITS_SEARCHED = 5000
@@ -39,11 +40,7 @@ class Task(NamedTuple):
 
 
 def read_task_file(path: str) -> list[Task]:
-    try:
-        with open(path, "rb") as file:
-            text = decode(file.read()) or ""
-    except OSError as error:
-        raise CtxError(f"can't read {path}: {error.strerror}") from None
+    text = decode(read_named_file(path)) or ""
     tasks = []
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():

@@ -1,6 +1,5 @@
 """Which commits lie behind HEAD."""
 
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 
@@ -27,7 +26,7 @@ def head_commit(repo: Repo) -> str:
 def shallow_boundary(repo: Repo) -> bytes:
     """Deepening a shallow clone changes this, and with it the history behind an unchanged HEAD."""
     try:
-        with open(os.path.join(repo.common_dir, "shallow"), "rb") as file:
+        with open(repo.shallow_file, "rb") as file:
             return file.read()
     except FileNotFoundError:
         return b""

@@ -54,7 +54,7 @@ class Walk:
 
 
 def is_shallow(repo: Repo) -> bool:
-    return os.path.exists(os.path.join(repo.common_dir, "shallow"))
+    return os.path.exists(repo.shallow_file)
 
 
 def walk_recent(repo: Repo, count: int) -> Walk:

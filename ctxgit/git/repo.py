@@ -63,6 +63,11 @@ class Repo(NamedTuple):
     def ctx_dir(self) -> str:
         return os.path.join(self.common_dir, "ctx")
 
+    @property
+    def shallow_file(self) -> str:
+        """It exists only in a shallow clone, and lists the commits at the boundary."""
+        return os.path.join(self.common_dir, "shallow")
+
     def start(self, *arguments: str) -> Job:
         return Job(self.root, arguments)
 

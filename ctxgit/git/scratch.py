@@ -35,8 +35,8 @@ def scratch_clone(repo: Repo) -> Iterator[Repo]:
             file.write("* -filter\n")  # LFS would download
         with open(f"{git_dir}/objects/info/alternates", "wb") as alternates:
             alternates.write(os.fsencode(os.path.join(repo.common_dir, "objects")))
-        if os.path.exists(shallow := os.path.join(repo.common_dir, "shallow")):
-            shutil.copy(shallow, git_dir)
+        if os.path.exists(repo.shallow_file):
+            shutil.copy(repo.shallow_file, git_dir)
         yield clone
 
 

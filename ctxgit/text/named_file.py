@@ -1,0 +1,11 @@
+"""A file that the user names as an argument, and which may lie outside the repository."""
+
+from ctxgit.errors import CtxError
+
+
+def read_named_file(path: str, advice: str = "") -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise CtxError(f"can't read {path}: {error.strerror}{advice and f'; {advice}'}") from None
